@@ -1,0 +1,72 @@
+package grid
+
+import (
+	"math/rand/v2"
+
+	"github.com/puzzleq/puzzleq/solver/internal/bfs"
+)
+
+// A Kind is all that is particular to one puzzle. Reading, storing, drawing and
+// judging work from this description alone. Treat it as read-only.
+type Kind struct {
+	Name     string
+	Letters  string // the moves Up, Right, Down and Left, as a path spells them
+	Symbols  []Symbol
+	Params   []Param   // the numbers after the rows, if any
+	MaxSide  int       // the most rows or columns a board may have
+	Judge    Judge     // how the judge writes boards
+	Problems []Problem // the first gives the default move limit and judge output
+
+	// Check, if set, finds the faults that sizes and symbols do not show.
+	Check func(Board) error
+
+	// Pieces, Move and Won are the rules in their plain form, for replaying a
+	// path. Move changes the pieces in place and reports whether it is allowed.
+	Pieces func(Board) []Piece
+	Move   func(Board, []Piece, Direction) bool
+	Won    func(Board, []Piece) bool
+
+	// NewPlanner returns the rules in their fast form, for searching.
+	NewPlanner func() Planner
+
+	// Work estimates how many states a hard board of this shape takes to solve.
+	Work func(Board) int
+
+	// Generate makes a random board that is valid, though perhaps not solvable,
+	// or says why no board has that shape.
+	Generate func(*rand.Rand, Shape) (Board, error)
+}
+
+// A Planner turns valid boards into search spaces, one at a time, reusing its tables.
+type Planner interface {
+	Plan(Board) bfs.Space
+}
+
+// A Param is one number, or a short list, that follows the rows.
+type Param struct {
+	Name string // its field in JSON
+	Len  int    // 1 is a JSON number, more an array
+}
+
+// A Judge describes the input of a kind's judge.
+type Judge struct {
+	MinSide, MaxSide int
+	Counted          bool // the input starts with the number of cases
+	Spaced           bool // the cells of a row have spaces between them
+}
+
+// A Problem is a Baekjoon Online Judge problem: a move limit and an output format.
+type Problem struct {
+	Number     int
+	MaxMoves   int    // 0 for no limit
+	No         string // the answer when there is no path within the limit
+	Yes        string // the answer when there is one; if empty, the number of moves
+	BeforePath string // what parts the number from the path; if empty, no path is shown
+}
+
+// A Shape is what a generated board should look like.
+type Shape struct {
+	Rows, Cols int
+	Density    float64 // the share of cells that are obstacles; negative to vary it by board
+	Maze       bool    // corridors instead of scattered obstacles
+}

@@ -1,0 +1,120 @@
+package solver
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/puzzleq/puzzleq/solver/grid"
+)
+
+// A Puzzle is a board of some kind.
+type Puzzle struct {
+	Kind *grid.Kind
+	grid.Board
+}
+
+// NewPuzzle makes a valid puzzle from its rows, one character a cell, and the
+// numbers that follow them in the kind's judge format.
+func NewPuzzle(kind string, rows []string, params ...int) (Puzzle, error) {
+	named, err := KindNamed(kind)
+	if err != nil {
+		return Puzzle{}, err
+	}
+	p := Puzzle{named, grid.Board{Rows: len(rows), Cells: []byte(strings.Join(rows, "")), Params: params}}
+	for i, row := range rows {
+		if p.Cols = len(rows[0]); len(row) != p.Cols {
+			return Puzzle{}, fmt.Errorf("row %d has %d cells, but row 1 has %d", i+1, len(row), p.Cols)
+		}
+	}
+	return p, p.Check()
+}
+
+// Check says what is wrong with the puzzle, if anything is.
+func (p Puzzle) Check() error {
+	kind := p.Kind
+	switch {
+	case kind == nil:
+		return errors.New("the puzzle has no kind")
+	case p.Rows > kind.MaxSide || p.Cols > kind.MaxSide:
+		return fmt.Errorf("a %d x %d board is over the %s limit of %d x %[4]d", p.Rows, p.Cols, kind.Name, kind.MaxSide)
+	case p.Rows < 1 || p.Cols < 1 || len(p.Cells) != p.Rows*p.Cols:
+		return fmt.Errorf("%d cells do not make a %d x %d board", len(p.Cells), p.Rows, p.Cols)
+	}
+	if err := p.checkSymbols(); err != nil {
+		return err
+	}
+	params := 0
+	for _, param := range kind.Params {
+		params += param.Len
+	}
+	if len(p.Params) != params {
+		return fmt.Errorf("a %s puzzle takes %d numbers after its rows, not %d", kind.Name, params, len(p.Params))
+	}
+	if kind.Check != nil {
+		return kind.Check(p.Board)
+	}
+	return nil
+}
+
+func (p Puzzle) checkSymbols() error {
+	var faults []string
+	known := 0
+	for i := range p.Kind.Symbols {
+		symbol := &p.Kind.Symbols[i]
+		count := p.Count(symbol.Char)
+		known += count
+		if symbol.Count > 0 && count != symbol.Count {
+			faults = append(faults, fmt.Sprintf("the board needs exactly %d %c (%s) and has %d", symbol.Count, symbol.Char, symbol.Name, count))
+		}
+	}
+	if known < len(p.Cells) {
+		at := slices.IndexFunc(p.Cells, func(cell byte) bool {
+			return !slices.ContainsFunc(p.Kind.Symbols, func(symbol grid.Symbol) bool { return symbol.Char == cell })
+		})
+		faults = slices.Insert(faults, 0, fmt.Sprintf("%q in row %d, column %d is not a %s cell", p.Cells[at:at+1], at/p.Cols+1, at%p.Cols+1, p.Kind.Name))
+	}
+	if faults != nil {
+		return errors.New(strings.Join(faults, "; "))
+	}
+	return nil
+}
+
+// An IllegalMoveError is a move that the rules do not allow.
+type IllegalMoveError struct {
+	Move   int // counted from 1
+	Reason string
+}
+
+func (e *IllegalMoveError) Error() string {
+	return fmt.Sprintf("illegal at move %d: %s", e.Move, e.Reason)
+}
+
+// Replay plays a path by the puzzle's rules and reports whether it wins. If
+// show is not nil, it sees the pieces at the start and after each move, and
+// must not keep the slice. A path that breaks the rules, or goes on after the
+// win, gives an *IllegalMoveError.
+func (p Puzzle) Replay(path string, show func([]grid.Piece)) (won bool, err error) {
+	if err := p.Check(); err != nil {
+		return false, err
+	}
+	pieces := p.Kind.Pieces(p.Board)
+	for made := 0; ; made++ {
+		if show != nil {
+			show(pieces)
+		}
+		won = p.Kind.Won(p.Board, pieces)
+		if made == len(path) {
+			return won, nil
+		}
+		switch dir := strings.IndexByte(p.Kind.Letters, path[made]); {
+		case dir < 0:
+			return false, &IllegalMoveError{made + 1, fmt.Sprintf("%q is not one of %s", path[made:made+1], p.Kind.Letters)}
+		case won:
+			return false, &IllegalMoveError{made + 1, "the puzzle is already won"}
+		case !p.Kind.Move(p.Board, pieces, grid.Direction(dir)):
+			return false, &IllegalMoveError{made + 1, fmt.Sprintf("%c is not allowed there", path[made])}
+		}
+	}
+}

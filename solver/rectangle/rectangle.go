@@ -1,0 +1,97 @@
+// Package rectangle is BOJ 16973: slide a rectangle across a grid, a cell at a
+// time and never over a wall, until its top-left cell is on the finish.
+//
+//	0 0 0 0
+//	0 1 0 0
+//	0 0 0 0
+//	1 2 1 1 3 1    Height, width, start and finish, from 1. RRDDLL wins.
+package rectangle
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/puzzleq/puzzleq/solver/grid"
+)
+
+const (
+	empty = '0'
+	wall  = '1'
+)
+
+// Kind describes the puzzle.
+func Kind() *grid.Kind {
+	return &grid.Kind{
+		Name:    "rectangle",
+		Letters: "URDL",
+		Symbols: []grid.Symbol{
+			{Char: empty, Name: "empty", Role: grid.Floor},
+			{Char: wall, Name: "wall", Role: grid.Wall},
+		},
+		Params: []grid.Param{
+			{Name: "height", Len: 1}, {Name: "width", Len: 1}, {Name: "start", Len: 2}, {Name: "finish", Len: 2},
+		},
+		MaxSide:  4096,
+		Judge:    grid.Judge{MinSide: 2, MaxSide: 1000, Spaced: true},
+		Problems: []grid.Problem{{Number: 16973, No: "-1"}},
+		Check:    check,
+		Pieces: func(b grid.Board) []grid.Piece {
+			start, finish := ends(b)
+			return []grid.Piece{start, finish}
+		},
+		Move: slide,
+		Won: func(_ grid.Board, pieces []grid.Piece) bool {
+			return pieces[0].Row == pieces[1].Row && pieces[0].Col == pieces[1].Col
+		},
+		NewPlanner: func() grid.Planner { return new(planner) },
+		Work:       func(b grid.Board) int { return len(b.Cells) },
+	}
+}
+
+// ends returns the rectangle at its start, and its outline at the finish.
+func ends(b grid.Board) (start, finish grid.Piece) {
+	piece := func(symbol grid.Symbol, row, col int) grid.Piece {
+		return grid.Piece{Symbol: symbol, Row: row - 1, Col: col - 1, Height: b.Params[0], Width: b.Params[1]}
+	}
+	return piece(grid.Symbol{Char: 'R', Name: "rectangle", Role: grid.Mover, Color: "#f76b15"}, b.Params[2], b.Params[3]),
+		piece(grid.Symbol{Char: 'F', Name: "finish", Role: grid.Target, Color: "#30a46c"}, b.Params[4], b.Params[5])
+}
+
+func check(b grid.Board) error {
+	start, finish := ends(b)
+	outside := func(end string, at grid.Piece) error {
+		return fmt.Errorf("a %d x %d rectangle at the %s (%d, %d) does not fit inside the %d x %d grid",
+			at.Height, at.Width, end, at.Row+1, at.Col+1, b.Rows, b.Cols)
+	}
+	switch {
+	case start.Height < 1 || start.Width < 1:
+		return fmt.Errorf("the rectangle is %d x %d; its height and width must be at least 1", start.Height, start.Width)
+	case !fits(b, &start):
+		return outside("start", start)
+	case !fits(b, &finish):
+		return outside("finish", finish)
+	case coversWall(b, &start):
+		return fmt.Errorf("the rectangle covers a wall at its start (%d, %d)", start.Row+1, start.Col+1)
+	}
+	return nil
+}
+
+func fits(b grid.Board, at *grid.Piece) bool {
+	return b.Contains(at.Row, at.Col) && at.Height <= b.Rows-at.Row && at.Width <= b.Cols-at.Col
+}
+
+func coversWall(b grid.Board, at *grid.Piece) bool {
+	for row := range at.Height {
+		if bytes.IndexByte(b.Row(at.Row + row)[at.Col:][:at.Width], wall) >= 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func slide(b grid.Board, pieces []grid.Piece, dir grid.Direction) bool {
+	down, right := dir.Delta()
+	at := &pieces[0]
+	at.Row, at.Col = at.Row+down, at.Col+right
+	return fits(b, at) && !coversWall(b, at)
+}

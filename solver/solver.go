@@ -1,0 +1,65 @@
+// Package solver finds shortest solutions of grid puzzles, and replays paths by
+// their rules. It needs no queue and no Redis.
+package solver
+
+import (
+	"context"
+
+	"github.com/puzzleq/puzzleq/solver/grid"
+	"github.com/puzzleq/puzzleq/solver/internal/bfs"
+)
+
+// DefaultMaxStates is the search budget that covers every board of the judges'
+// sizes, and every rectangle board of any size. A state takes 8 bytes.
+const DefaultMaxStates = 1 << 25
+
+// ErrBudget means that a search visited more states than it was allowed.
+var ErrBudget = bfs.ErrBudget
+
+// A Solution is the outcome of a finished search.
+type Solution struct {
+	Solvable bool
+	Path     string // a shortest one, a letter per move; always the same for the same puzzle
+}
+
+// A Solver solves puzzles one at a time and reuses its memory between them. Its
+// zero value is ready. Give each goroutine its own.
+type Solver struct {
+	// MaxStates is the budget of each search. 0 means DefaultMaxStates.
+	MaxStates int
+
+	searcher bfs.Searcher
+	planners map[*grid.Kind]grid.Planner
+}
+
+// Solve finds a shortest path of any length, or proves that there is none. It
+// fails with the error of p.Check, with ErrBudget, or with the context's error.
+func (s *Solver) Solve(ctx context.Context, p Puzzle) (Solution, error) {
+	if err := p.Check(); err != nil {
+		return Solution{}, err
+	}
+	if err := ctx.Err(); err != nil {
+		return Solution{}, err
+	}
+	budget := s.MaxStates
+	if budget <= 0 {
+		budget = DefaultMaxStates
+	}
+	moves, found, err := s.searcher.Search(ctx, s.planner(p.Kind).Plan(p.Board), budget)
+	for i, move := range moves {
+		moves[i] = p.Kind.Letters[move]
+	}
+	return Solution{Solvable: found, Path: string(moves)}, err
+}
+
+func (s *Solver) planner(kind *grid.Kind) grid.Planner {
+	planner, ok := s.planners[kind]
+	if !ok {
+		if s.planners == nil {
+			s.planners = map[*grid.Kind]grid.Planner{}
+		}
+		planner = kind.NewPlanner()
+		s.planners[kind] = planner
+	}
+	return planner
+}

@@ -1,0 +1,20 @@
+package tasks
+
+import "errors"
+
+// The ways a request can fail, to be matched with errors.Is. A puzzle's own
+// outcome is never an error: it is the Status of its result.
+var (
+	// ErrInvalid is a malformed ID, option or request.
+	ErrInvalid = errors.New("invalid")
+	// ErrNotFound is a batch or job that does not exist, or no longer does.
+	ErrNotFound = errors.New("not found")
+	// ErrConflict is a request that the batch's state or stored input rules out.
+	ErrConflict = errors.New("conflict")
+	// ErrUnavailable is a Redis that cannot be reached for now.
+	ErrUnavailable = errors.New("cannot reach Redis")
+	// ErrFull is a Redis without room for the batch.
+	ErrFull = errors.New("no room in Redis")
+	// ErrUnreadable is stored data that is missing, damaged or of a newer format.
+	ErrUnreadable = errors.New("unreadable stored data")
+)

@@ -1,0 +1,37 @@
+// Package tasks is what producers and workers agree on: jobs, their results,
+// batches, and the IDs of each.
+package tasks
+
+import (
+	"encoding/json"
+
+	"github.com/puzzleq/puzzleq/solver"
+)
+
+// NoLimit, as a job's MaxMoves, lifts the move limit.
+const NoLimit = -1
+
+// A Job is one puzzle to solve, with the labels that come back in its result.
+type Job struct {
+	Puzzle   solver.Puzzle
+	MaxMoves int             // 0 for the kind's default, or NoLimit
+	Name     string          // the caller's own key
+	Meta     json.RawMessage // any JSON value, on one line
+	File     string          // where the puzzle came from, if from a file
+	Line     int             // where it starts there
+	Fault    *Fault          // set if the puzzle could not be read; Puzzle then holds at most its Kind
+}
+
+// A Fault is why a puzzle could not be read.
+type Fault struct {
+	Line  int // in the job's File
+	Cause string
+}
+
+// Limit returns the move limit in force, or 0 if there is none.
+func (j *Job) Limit() int {
+	if j.MaxMoves == 0 && j.Puzzle.Kind != nil {
+		return j.Puzzle.Kind.Problems[0].MaxMoves
+	}
+	return max(j.MaxMoves, 0)
+}

@@ -1,0 +1,107 @@
+package tasks
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Status is where a job stands.
+type Status string
+
+// The statuses. Canceled and Pending jobs have no result key.
+const (
+	Solved     Status = "solved"     // a shortest path within the move limit
+	OverLimit  Status = "over_limit" // solvable, but only in more moves than the limit
+	Unsolvable Status = "unsolvable" // proven to have no solution of any length
+	Invalid    Status = "invalid"    // the puzzle is malformed
+	Failed     Status = "failed"     // it spent its search budget, or kept crashing workers
+	Canceled   Status = "canceled"   // its batch was canceled first
+	Pending    Status = "pending"    // not finished
+)
+
+// Statuses returns every status, in the order that reports list them.
+func Statuses() []Status {
+	return []Status{Solved, OverLimit, Unsolvable, Invalid, Failed, Canceled, Pending}
+}
+
+// HasPath reports whether results of this status have a path and a number of moves.
+func (s Status) HasPath() bool { return s == Solved || s == OverLimit }
+
+// An Outcome is what became of a job.
+type Outcome struct {
+	Status Status
+	Path   string // a shortest path, a letter per move
+	Error  string // why the job is Invalid or Failed
+}
+
+// Moves returns the length of the path.
+func (o *Outcome) Moves() int { return len(o.Path) }
+
+// A Result is a job and its outcome. The job's board is there only where it was
+// asked for; its kind and labels always are.
+type Result struct {
+	ID JobID
+	Job
+	Outcome
+}
+
+// A Filter selects results. Its zero value selects all.
+type Filter struct {
+	Statuses []Status // any of these, unless empty
+	Moves    *Range   // a path of such a length, unless nil
+}
+
+// ParseFilter reads a list of statuses, such as "failed,invalid", and a range of
+// moves. Either may be empty. It fails with ErrInvalid.
+func ParseFilter(statuses, moves string) (Filter, error) {
+	var filter Filter
+	for name := range strings.FieldsSeq(strings.ReplaceAll(statuses, ",", " ")) {
+		if !slices.Contains(Statuses(), Status(name)) {
+			return Filter{}, fmt.Errorf("%w status %.40q: the statuses are %s", ErrInvalid, name, Statuses())
+		}
+		filter.Statuses = append(filter.Statuses, Status(name))
+	}
+	if moves == "" {
+		return filter, nil
+	}
+	span, err := ParseRange(moves)
+	filter.Moves = &span
+	return filter, err
+}
+
+// Match reports whether the filter selects an outcome.
+func (f Filter) Match(o *Outcome) bool {
+	return (len(f.Statuses) == 0 || slices.Contains(f.Statuses, o.Status)) &&
+		(f.Moves == nil || o.Status.HasPath() && f.Moves.Contains(o.Moves()))
+}
+
+// A Range is the numbers from Min to Max, both included.
+type Range struct{ Min, Max int }
+
+// ParseRange reads "8..14", "8..", "..14" or "8", and fails with ErrInvalid.
+func ParseRange(text string) (Range, error) {
+	low, high, isSpan := strings.Cut(text, "..")
+	if !isSpan {
+		high = low
+	}
+	number := func(digits string, absent int) int {
+		if digits == "" && isSpan {
+			return absent
+		}
+		if n, err := strconv.Atoi(digits); err == nil {
+			return n
+		}
+		return -1
+	}
+	span := Range{number(low, 0), number(high, math.MaxInt)}
+	if span.Min < 0 || span.Max < span.Min {
+		return Range{}, fmt.Errorf("%w range %.40q: write 8..14, 8.., ..14 or 8", ErrInvalid, text)
+	}
+	return span, nil
+}
+
+// Contains reports whether n is in the range.
+func (r Range) Contains(n int) bool { return r.Min <= n && n <= r.Max }
