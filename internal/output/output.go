@@ -1,0 +1,96 @@
+// Package output writes results as text, JSON Lines, CSV or a judge's answers.
+package output
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/puzzleq/puzzleq/solver/grid"
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+// A Format is a way to write results.
+type Format string
+
+// The formats.
+const (
+	Text  Format = "text"
+	JSONL Format = "jsonl"
+	CSV   Format = "csv"
+	Judge Format = "judge"
+)
+
+// ParseFormat reads a format's name, taking "json" for JSONL. It fails with
+// tasks.ErrInvalid.
+func ParseFormat(name string) (Format, error) {
+	switch format := Format(strings.ToLower(name)); format {
+	case Text, JSONL, CSV, Judge:
+		return format, nil
+	case "json":
+		return JSONL, nil
+	}
+	return "", fmt.Errorf("%w format %.40q: the formats are text, jsonl, csv and judge", tasks.ErrInvalid, name)
+}
+
+// Options say how a Writer writes. The zero value is plain text.
+type Options struct {
+	Format  Format
+	Problem *grid.Problem // whose answers Judge gives; a kind that lacks it uses its first
+	Puzzles bool          // add the puzzles; Judge then writes them in place of answers
+	Color   bool          // for Text
+}
+
+const bufferSize = 64 << 10
+
+// A Writer streams results through a buffer. After a failed write, every call
+// returns that error.
+type Writer struct {
+	w     io.Writer
+	opts  Options
+	buf   []byte
+	table table
+	err   error
+}
+
+// NewWriter returns a Writer that writes nothing until it is full or flushed.
+func NewWriter(w io.Writer, opts Options) *Writer {
+	writer := &Writer{w: w, opts: opts}
+	if opts.Format == CSV {
+		writer.buf = appendCSVHeader(nil, opts.Puzzles)
+	}
+	return writer
+}
+
+// Write adds a result, and keeps no reference to it.
+func (w *Writer) Write(r *tasks.Result) error {
+	if w.err != nil {
+		return w.err
+	}
+	switch format := w.opts.Format; {
+	case format == JSONL:
+		w.buf = append(r.AppendJSON(w.buf, w.opts.Puzzles), '\n')
+	case format == CSV:
+		w.buf = appendCSV(w.buf, r, w.opts.Puzzles)
+	case format == Judge && w.opts.Puzzles:
+		w.buf = AppendInput(w.buf, r.Puzzle)
+	case format == Judge:
+		w.buf = AppendAnswer(w.buf, r, w.opts.Problem)
+	default:
+		w.table.add(r, w.opts.Puzzles)
+	}
+	if len(w.buf)+w.table.size >= bufferSize {
+		return w.Flush()
+	}
+	return nil
+}
+
+// Flush writes all that is buffered. It may be called at any time, and often.
+func (w *Writer) Flush() error {
+	w.buf = w.table.drain(w.buf, w.opts.Color)
+	if w.err == nil && len(w.buf) > 0 {
+		_, w.err = w.w.Write(w.buf)
+	}
+	w.buf = w.buf[:0]
+	return w.err
+}
