@@ -66,7 +66,8 @@ type Problem struct {
 
 // A Shape is what a generated board should look like.
 type Shape struct {
-	Rows, Cols int
+	Rows, Cols int     // each from 1 to the kind's MaxSide
 	Density    float64 // the share of cells that are obstacles; negative to vary it by board
 	Maze       bool    // corridors instead of scattered obstacles
+	Tricky     bool    // arrange one of the cases that solutions tend to get wrong
 }

@@ -45,6 +45,7 @@ func Kind() *grid.Kind {
 		Won:        func(b grid.Board, marbles []grid.Piece) bool { return dropped(b, &marbles[0]) },
 		NewPlanner: func() grid.Planner { return new(planner) },
 		Work:       func(b grid.Board) int { return len(b.Cells) * (b.Rows + b.Cols) / 8 },
+		Generate:   generate,
 	}
 }
 

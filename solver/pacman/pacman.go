@@ -35,6 +35,7 @@ func Kind() *grid.Kind {
 		Won:        func(_ grid.Board, both []grid.Piece) bool { return both[0] == both[1] },
 		NewPlanner: func() grid.Planner { return new(planner) },
 		Work:       pairs,
+		Generate:   generate,
 	}
 }
 

@@ -45,6 +45,7 @@ func Kind() *grid.Kind {
 		},
 		NewPlanner: func() grid.Planner { return new(planner) },
 		Work:       func(b grid.Board) int { return len(b.Cells) },
+		Generate:   generate,
 	}
 }
 

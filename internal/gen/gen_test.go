@@ -1,0 +1,197 @@
+package gen_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"math"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/puzzleq/puzzleq/internal/chunk"
+	"github.com/puzzleq/puzzleq/internal/gen"
+	"github.com/puzzleq/puzzleq/internal/output"
+	"github.com/puzzleq/puzzleq/solver"
+	"github.com/puzzleq/puzzleq/solver/grid"
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+func kind(t *testing.T, name string) *grid.Kind {
+	t.Helper()
+	named, err := solver.KindNamed(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return named
+}
+
+func size(t *testing.T, text string) *gen.Size {
+	t.Helper()
+	parsed, err := gen.ParseSize(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &parsed
+}
+
+// solved makes puzzles and solves them, and fails on any that is invalid.
+func solved(t *testing.T, opts gen.Options) []tasks.Result {
+	t.Helper()
+	var results []tasks.Result
+	for r, err := range chunk.SolveAll(t.Context(), gen.Jobs(t.Context(), opts), 0) {
+		if err != nil || r.Error != "" {
+			t.Fatalf("%s: %v, %+v", opts.Kind.Name, err, r)
+		}
+		results = append(results, *r)
+	}
+	if len(results) != opts.Count {
+		t.Fatalf("got %d puzzles, want %d", len(results), opts.Count)
+	}
+	return results
+}
+
+func boards(results []tasks.Result) []string {
+	var texts []string
+	for _, r := range results {
+		texts = append(texts, string(output.AppendCase(nil, r.Puzzle)))
+	}
+	return texts
+}
+
+func lastError(ctx context.Context, opts gen.Options) (made int, err error) {
+	for _, err = range gen.Jobs(ctx, opts) {
+		if err == nil {
+			made++
+		}
+	}
+	return made, err
+}
+
+func TestEveryShapeIsValid(t *testing.T) {
+	for _, kind := range solver.Kinds() {
+		for _, opts := range []gen.Options{{}, {Maze: true}, {Density: new(0.0)}, {Density: new(1.0)}} {
+			opts.Kind, opts.Count, opts.Size = kind, 1000, size(t, "1..12")
+			solved(t, opts)
+			opts.Count, opts.Size, opts.Problem = 15, nil, &kind.Problems[0]
+			solved(t, opts)
+		}
+	}
+}
+
+func TestASeedGivesTheSameBoardsOnAnyCores(t *testing.T) {
+	opts := gen.Options{Kind: kind(t, "marble"), Count: 600, Seed: 7, Solvable: true, Distinct: true}
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	want := boards(solved(t, opts))
+	runtime.GOMAXPROCS(5)
+	opts.Count = 900
+	if !slices.Equal(want, boards(solved(t, opts))[:600]) {
+		t.Error("more cores and a larger count changed the boards")
+	}
+	opts.Seed++
+	if boards(solved(t, opts))[0] == want[0] {
+		t.Error("another seed gave the same board")
+	}
+}
+
+func TestBoardsComeBackSolvedWithinTheRange(t *testing.T) {
+	for _, moves := range []tasks.Range{{Min: 2, Max: 3}, {Min: 11, Max: 14}, {Min: 12, Max: math.MaxInt}} {
+		for _, kind := range solver.Kinds() {
+			for _, r := range solved(t, gen.Options{Kind: kind, Count: 20, Moves: &moves}) {
+				if r.Status != tasks.Solved || !moves.Contains(r.Moves()) {
+					t.Fatalf("%s in %v: %s in %d", kind.Name, moves, r.Status, r.Moves())
+				}
+			}
+		}
+	}
+}
+
+func TestDensity(t *testing.T) {
+	r := solved(t, gen.Options{Kind: kind(t, "rectangle"), Count: 1, Size: size(t, "100x200"), Density: new(0.3)})[0]
+	if walls := r.Puzzle.Count('1'); r.Puzzle.Rows != 100 || r.Puzzle.Cols != 200 || walls < 5700 || walls > 6300 {
+		t.Errorf("%d walls in %d x %d", walls, r.Puzzle.Rows, r.Puzzle.Cols)
+	}
+}
+
+func TestMazesAreCorridors(t *testing.T) {
+	for _, r := range solved(t, gen.Options{Kind: kind(t, "pacman"), Count: 100, Size: size(t, "7..20"), Maze: true}) {
+		p := r.Puzzle
+		for row := range p.Rows - 1 {
+			for col := range p.Cols - 1 {
+				if !bytes.Contains(slices.Concat(p.Row(row)[col:col+2], p.Row(row + 1)[col:col+2]), []byte("X")) {
+					t.Fatalf("a room at %d, %d of\n%s", row, col, output.AppendCase(nil, p))
+				}
+			}
+		}
+	}
+}
+
+func TestProblemsFavourEdgeCases(t *testing.T) {
+	marble, rectangle := kind(t, "marble"), kind(t, "rectangle")
+	counts := map[string]int{}
+	count := func(name string, holds bool) {
+		if holds {
+			counts[name]++
+		}
+	}
+	for _, r := range solved(t, gen.Options{Kind: marble, Problem: &marble.Problems[0], Count: 120}) {
+		p := r.Puzzle
+		if max(p.Rows, p.Cols) > 10 || len(bytes.Trim(p.Row(0), "#")) > 0 || p.At(1, 0) != '#' {
+			t.Fatalf("the judge would not send\n%s", output.AppendCase(nil, p))
+		}
+		count("10 tilts", r.Status == tasks.Solved && r.Moves() == 10)
+		count("11 tilts", r.Status == tasks.OverLimit && r.Moves() == 11)
+		cells := strings.ReplaceAll(string(p.Cells), ".", "")
+		count("both drop", strings.Contains(cells, "BRO") || strings.Contains(cells, "ORB"))
+	}
+	results := solved(t, gen.Options{Kind: rectangle, Problem: &rectangle.Problems[0], Count: 120})
+	for _, r := range results {
+		count("no moves", r.Status == tasks.Solved && r.Moves() == 0)
+		count("unsolvable", r.Status == tasks.Unsolvable)
+	}
+	for _, name := range []string{"10 tilts", "11 tilts", "both drop", "no moves", "unsolvable"} {
+		if counts[name] < 8 {
+			t.Errorf("%s: only %d of 120", name, counts[name])
+		}
+	}
+	if p := results[15].Puzzle; p.Rows != 1000 || p.Cols != 1000 {
+		t.Errorf("the 16th grid is %d x %d", p.Rows, p.Cols)
+	}
+}
+
+func TestGivingUp(t *testing.T) {
+	marble := kind(t, "marble")
+	// Three pieces in three cells make six boards.
+	made, err := lastError(t.Context(), gen.Options{Kind: marble, Count: 7, Size: size(t, "3x5"), Distinct: true, Tries: 500})
+	if made != 6 || !errors.Is(err, gen.ErrGaveUp) {
+		t.Errorf("distinct: made %d, then %v", made, err)
+	}
+	_, err = lastError(t.Context(), gen.Options{Kind: marble, Count: 1, Size: size(t, "3x5"), Moves: &tasks.Range{Min: 5, Max: 5}, Tries: 500})
+	if !errors.Is(err, gen.ErrGaveUp) || !strings.Contains(err.Error(), "took 1 to 1") {
+		t.Errorf("out of reach: %v", err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if made, err = lastError(ctx, gen.Options{Kind: marble, Count: 1}); made != 0 || !errors.Is(err, context.Canceled) {
+		t.Errorf("canceled: made %d, then %v", made, err)
+	}
+}
+
+func TestImpossibleOptions(t *testing.T) {
+	marble := kind(t, "marble")
+	for _, opts := range []gen.Options{
+		{Size: size(t, "3")}, {Size: size(t, "1")}, {Size: size(t, "0..5")}, {Size: size(t, "5x999")}, {Tries: -1},
+		{Size: size(t, "11"), Problem: &marble.Problems[0]}, {Density: new(25.0)}, {Density: new(math.NaN())}, {Density: new(0.2), Maze: true},
+	} {
+		opts.Kind, opts.Count = marble, 1
+		if _, err := lastError(t.Context(), opts); !errors.Is(err, tasks.ErrInvalid) {
+			t.Errorf("%+v: got %v", opts, err)
+		}
+	}
+	for _, text := range []string{"", "big", "5x", "5..", "9..3", "2x3x4"} {
+		if _, err := gen.ParseSize(text); !errors.Is(err, tasks.ErrInvalid) {
+			t.Errorf("size %q: got %v", text, err)
+		}
+	}
+}

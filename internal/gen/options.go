@@ -1,0 +1,135 @@
+package gen
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strings"
+
+	"github.com/puzzleq/puzzleq/solver"
+	"github.com/puzzleq/puzzleq/solver/grid"
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+const (
+	defaultSide = 10
+	roundEffort = 1 << 15 // a millisecond or two
+
+	// Unless told otherwise, Jobs gives up after some seconds' worth of misses.
+	// They are counted, not timed, so that it gives up at the same board anywhere.
+	patientEffort = 150 << 20
+	minPatience   = 50
+)
+
+// Options say which puzzles to make. Only Kind and Count are needed.
+type Options struct {
+	Kind     *grid.Kind
+	Count    int
+	Seed     uint64
+	Size     *Size         // nil for 10 x 10, or with a Problem for many sizes
+	Density  *float64      // the share of cells that are obstacles; nil to vary it
+	Maze     bool          // corridors instead of scattered obstacles
+	Problem  *grid.Problem // make only what this judge could send, and favour edge cases
+	Moves    *tasks.Range  // keep only boards whose shortest path is this long
+	Solvable bool          // without Moves: keep only boards that are solved within the limit
+	Distinct bool          // keep no board twice
+	MaxMoves int           // as in tasks.Job; 0 takes the Problem's limit, or one that covers Moves
+	Tries    int           // misses in a row before giving up; 0 to go by the size
+}
+
+// A Size is the ranges that a board's sides are drawn from.
+type Size struct{ Rows, Cols tasks.Range }
+
+// ParseSize reads "8", "8x12", "5..10" or "5..10x12", and fails with tasks.ErrInvalid.
+func ParseSize(text string) (Size, error) {
+	first, second, both := strings.Cut(strings.ToLower(text), "x")
+	if !both {
+		second = first
+	}
+	rows, rowsErr := tasks.ParseRange(first)
+	cols, colsErr := tasks.ParseRange(second)
+	if rowsErr != nil || colsErr != nil || max(rows.Max, cols.Max) == math.MaxInt {
+		return Size{}, fmt.Errorf("%w size %.40q: write 8, 8x12, 5..10 or 5..10x12", tasks.ErrInvalid, text)
+	}
+	return Size{rows, cols}, nil
+}
+
+// check fails with tasks.ErrInvalid if no board can have the shape asked for.
+func (o *Options) check() error {
+	size, whose, sides := o.size(), "a "+o.Kind.Name+" board", tasks.Range{Min: 1, Max: o.Kind.MaxSide}
+	if o.Problem != nil {
+		whose, sides = fmt.Sprint("problem ", o.Problem.Number), tasks.Range{Min: o.Kind.Judge.MinSide, Max: o.Kind.Judge.MaxSide}
+	}
+	switch {
+	case o.Count < 1:
+		return fmt.Errorf("%w count %d: ask for at least 1 board", tasks.ErrInvalid, o.Count)
+	case o.Tries < 0:
+		return fmt.Errorf("%w number of tries: it cannot be negative", tasks.ErrInvalid)
+	case o.Density != nil && o.Maze:
+		return fmt.Errorf("%w density: a maze has its own", tasks.ErrInvalid)
+	case o.Density != nil && !(*o.Density >= 0 && *o.Density <= 1):
+		return fmt.Errorf("%w density %v: give a share from 0 to 1, such as 0.25", tasks.ErrInvalid, *o.Density)
+	case !sides.Contains(min(size.Rows.Min, size.Cols.Min)) || !sides.Contains(max(size.Rows.Max, size.Cols.Max)):
+		return fmt.Errorf("%w size: %s has %d to %d cells on a side", tasks.ErrInvalid, whose, sides.Min, sides.Max)
+	}
+	return nil
+}
+
+// A plan is options that have been checked and completed.
+type plan struct {
+	Options
+	roundSize int // candidates that are made at a time
+}
+
+func newPlan(o Options) (*plan, error) {
+	if err := o.check(); err != nil {
+		return nil, err
+	}
+	shape := grid.Shape{Rows: o.size().Rows.Max, Cols: o.size().Cols.Max, Density: o.density(), Maze: o.Maze}
+	largest, err := o.Kind.Generate(rand.New(rand.NewPCG(0, 0)), shape)
+	if err != nil {
+		return nil, fmt.Errorf("%w size %dx%d: %w", tasks.ErrInvalid, shape.Rows, shape.Cols, err)
+	}
+	effort := 50 + len(largest.Cells) + o.Kind.Work(largest)/8 // to make and solve a board, roughly
+	o.Tries = cmp.Or(o.Tries, max(patientEffort/effort, minPatience))
+	o.MaxMoves = o.maxMoves()
+	if o.Solvable && o.Moves == nil {
+		job := tasks.Job{Puzzle: solver.Puzzle{Kind: o.Kind}, MaxMoves: o.MaxMoves}
+		o.Moves = &tasks.Range{Max: cmp.Or(job.Limit(), math.MaxInt)}
+	}
+	return &plan{o, max(roundEffort/effort, 1)}, nil
+}
+
+func (o *Options) size() Size {
+	if o.Size != nil {
+		return *o.Size
+	}
+	sides := tasks.Range{Min: defaultSide, Max: defaultSide}
+	if o.Problem != nil {
+		sides = tasks.Range{Min: o.Kind.Judge.MinSide, Max: min(defaultSide, o.Kind.Judge.MaxSide)}
+	}
+	return Size{sides, sides}
+}
+
+func (o *Options) density() float64 {
+	if o.Density == nil {
+		return -1
+	}
+	return *o.Density
+}
+
+// maxMoves is the MaxMoves of the jobs.
+func (o *Options) maxMoves() int {
+	switch usual := o.Kind.Problems[0].MaxMoves; {
+	case o.MaxMoves != 0:
+		return o.MaxMoves
+	case o.Problem != nil && o.Problem.MaxMoves != usual:
+		return cmp.Or(o.Problem.MaxMoves, tasks.NoLimit)
+	case o.Problem != nil || o.Moves == nil || usual == 0 || o.Moves.Max <= usual:
+		return 0
+	case o.Moves.Max == math.MaxInt:
+		return tasks.NoLimit
+	}
+	return o.Moves.Max
+}
