@@ -86,7 +86,7 @@ func (r *reader) readRows(b *board) {
 		switch l := r.peek(); {
 		case l == nil || l.json:
 			return
-		case l.blank:
+		case l.blankFor(b.cols):
 			gap++
 			r.take()
 		case b.rows == 0 || r.continues(b, l, gap):
@@ -129,10 +129,10 @@ func (r *reader) continues(b *board, l *line, gap int) bool {
 	case l.counts && b.lacksRows():
 		return true
 	case l.counts:
-		return fits && (!b.sized || len(l.numbers) > params) || len(l.numbers) == 1 && l.width() > len("4096")
+		return fits && (!b.sized || len(l.numbers) > params || len(l.numbers) > 2 && r.paramsFollow(b)) || len(l.numbers) == 1 && l.width() > len("4096")
 	case len(l.numbers) > 0 && !alike:
 		return fits && b.lacksRows()
-	case len(l.numbers) == params && params > 0 && !l.exact && !fits:
+	case len(l.numbers) == params && params > 0 && !fits && (!l.exact || !b.lacksRows()):
 		return false
 	case b.lacksRows():
 		return l.kinds != 0 || fits || r.abc.holdsRow(l, b.cols)

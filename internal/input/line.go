@@ -29,11 +29,15 @@ type line struct {
 
 func (l *line) width() int { return len(l.cells) }
 
+// blankFor reports whether the line is blank beside rows of that width. A lone
+// '#' is an empty comment, except in a board of one column.
+func (l *line) blankFor(cols int) bool { return l.blank && (l.width() == 0 || cols != 1) }
+
 // even reports whether the cells are all spaced or all unspaced.
 func (l *line) even() bool { return len(l.ends) == 1 || len(l.ends) == len(l.cells) }
 
 // isRow reports whether the line is more like a row than anything else.
-func (l *line) isRow() bool { return l.kinds != 0 && !l.counts }
+func (l *line) isRow() bool { return l.kinds != 0 && !l.counts && !l.blank }
 
 // parse fills l from text.
 func (a *alphabet) parse(l *line, text []byte) {
@@ -46,12 +50,13 @@ func (a *alphabet) parse(l *line, text []byte) {
 	a.split(l, text)
 	a.classify(l)
 	// A '#' starts a comment unless the line reads well with it as a cell.
-	if len(text) > 0 && text[0] == '#' && (l.kinds&a.in['#'] == 0 || !l.even() || l.width() == 1) {
+	hash := len(text) > 0 && text[0] == '#'
+	if hash && (l.kinds&a.in['#'] == 0 || !l.even()) {
 		a.split(l, bytes.TrimLeft(text, "#"))
 		a.classify(l)
 		l.hashed = true
 	}
-	l.blank = l.width() == 0 && marks < len("---") && !l.long
+	l.blank = (l.width() == 0 && marks < len("---") || hash && !l.hashed && l.width() == 1) && !l.long
 }
 
 // trimComment removes comment and quote marks, and counts those in front.

@@ -61,7 +61,7 @@ func (r *reader) run() error {
 	}
 	for l := r.peek(); l != nil && !r.stopped; l = r.peek() {
 		switch {
-		case l.blank:
+		case l.blankFor(r.heldCols()):
 			r.take()
 		case l.json:
 			r.release(len(r.held))
@@ -73,8 +73,8 @@ func (r *reader) run() error {
 		case len(l.numbers) == 2, len(l.numbers) == 3, len(l.numbers) == 1 && l.numbers[0] >= 0:
 			r.hold(l)
 		default:
-			if n := len(r.held); n > 0 && !r.held[n-1].pair {
-				r.release(n)
+			if r.heldCols() == 0 { // only a size line reaches across text
+				r.release(len(r.held))
 			}
 			r.skip()
 		}
@@ -154,7 +154,7 @@ func (r *reader) startsBoard(l *line) bool {
 	if l.kinds == 0 || l.counts && !l.exact {
 		return l.long
 	}
-	if n := len(r.held); n > 0 && r.held[n-1].pair && (l.width() == r.held[n-1].second || l.width() > 2 || !l.counts) {
+	if cols := r.heldCols(); cols != 0 && (l.width() == cols || l.width() > 2 || !l.counts) {
 		return true
 	}
 	switch {
@@ -173,6 +173,14 @@ func (r *reader) startsBoard(l *line) bool {
 		}
 	}
 	return false
+}
+
+// heldCols returns the columns in the last line held if that is a size, or else 0.
+func (r *reader) heldCols() int {
+	if n := len(r.held); n > 0 {
+		return r.held[n-1].second
+	}
+	return 0
 }
 
 // hold takes a line of numbers, and the board after it if that starts cleanly.
@@ -199,7 +207,7 @@ func (r *reader) release(n int) {
 		return
 	}
 	for _, held := range r.held[:n] {
-		if !held.pair || held.hashed {
+		if !held.pair || held.hashed || held.first == 0 && held.second == 0 { // "#1 5" is an answer, "0 0" an end mark
 			r.noteSkipped(held.line)
 			continue
 		}

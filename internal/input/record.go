@@ -49,8 +49,8 @@ func opensJSON(text []byte) bool {
 		}
 	}
 	rest, ok := bytes.CutPrefix(text, []byte("{"))
-	rest = bytes.TrimLeftFunc(rest, isSpace)
-	return ok && len(rest) > 0 && (rest[0] == '"' || rest[0] == '\'' || rest[0] == '}')
+	key := bytes.TrimLeftFunc(rest, isSpace)
+	return ok && len(key) > 0 && (key[0] == '"' || key[0] == '\'' || rest[0] == '}')
 }
 
 // looksLikeJSON reports whether the line at the scanner's position is meant
@@ -155,7 +155,7 @@ func (r *reader) frame(indent int) {
 			spaced = true
 			continue
 		case '{', '[':
-			if depth++; depth > maxDepth {
+			if depth++; depth == maxDepth+1 {
 				rec.fail(fmt.Sprintf("the JSON is nested beyond the limit of %d levels", maxDepth))
 			}
 		case '}', ']':
