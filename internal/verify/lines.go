@@ -1,0 +1,90 @@
+package verify
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/puzzleq/puzzleq/internal/output"
+	"github.com/puzzleq/puzzleq/solver/grid"
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+// lines is the judge output that has yet to be read. Blank lines do not count.
+type lines string
+
+func (l lines) cut() (first string, rest lines) {
+	text := strings.TrimLeftFunc(string(l), unicode.IsSpace)
+	end := strings.IndexAny(text, "\r\n")
+	if end < 0 {
+		end = len(text)
+	}
+	return strings.TrimSpace(text[:end]), lines(text[end:])
+}
+
+func (l lines) count() int {
+	count := 0
+	for line, rest := l.cut(); line != ""; line, rest = rest.cut() {
+		count++
+	}
+	return count
+}
+
+// next takes the answer to a puzzle of some kind, which may be unknown. Unless a
+// problem was chosen, a path is welcome where the kind's judge wants none.
+func (l *lines) next(kind *grid.Kind, chosen *grid.Problem) answer {
+	var line string
+	switch line, *l = l.cut(); tasks.Status(strings.ToLower(line)) {
+	case "", tasks.Failed, tasks.Canceled, tasks.Pending:
+		return answer{}
+	case tasks.Invalid:
+		return answer{claim: invalid}
+	default:
+	}
+	if kind == nil {
+		return answer{claim: garbled}
+	}
+	problem := output.ProblemFor(kind, chosen)
+	switch {
+	case line == problem.No:
+		return answer{claim: unsolvable}
+	case line == problem.Yes:
+		return answer{claim: solvable}
+	case problem.Yes != "":
+		return garbledf("%.40q is neither %s nor %s", line, problem.Yes, problem.No)
+	}
+	words := strings.Fields(line)
+	moves, err := strconv.Atoi(words[0])
+	if err != nil || moves < 0 || len(words) > 2 {
+		return garbledf("%.40q is neither an answer nor %s", line, problem.No)
+	}
+	a := answer{claim: solvable, hasMoves: true, moves: moves, hasPath: true}
+	switch below, rest := l.cut(); {
+	case len(words) == 2:
+		a.path = words[1]
+	case isPath(below, kind, problem):
+		a.path, *l = below, rest
+	case problem.BeforePath != "" && moves > 0:
+		return garbledf("%.40q has no path after it", line)
+	default:
+		a.hasPath = false
+	}
+	if a.hasPath && problem == chosen && problem.BeforePath == "" {
+		return garbledf("problem %d wants no path after the number", problem.Number)
+	}
+	return a
+}
+
+// isPath reports whether a line belongs to the number above it. Where the judge
+// wants a path there, any word will do, so that a bad one costs only its own answer.
+func isPath(line string, kind *grid.Kind, problem *grid.Problem) bool {
+	if line == "" || line[0] < 'A' {
+		return false
+	}
+	return strings.Trim(line, kind.Letters) == "" || problem.BeforePath == "\n" && !isStatus(line)
+}
+
+func isStatus(word string) bool {
+	return slices.Contains(tasks.Statuses(), tasks.Status(strings.ToLower(word)))
+}

@@ -1,0 +1,116 @@
+package verify
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+
+	"github.com/puzzleq/puzzleq/internal/input"
+	"github.com/puzzleq/puzzleq/internal/output"
+	"github.com/puzzleq/puzzleq/solver/grid"
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+// A Sheet is a file of answers, judge output or JSON, to be judged once.
+type Sheet struct {
+	lines   lines
+	answers []answer
+	named   map[string][]int // the answers of each name that are not taken yet
+}
+
+// ReadSheet reads all the answers. It fails only if r does: a bad answer gets a verdict.
+func ReadSheet(r io.Reader) (*Sheet, error) {
+	decoded, err := input.Decode(r)
+	if err != nil {
+		return nil, err
+	}
+	text, err := io.ReadAll(decoded)
+	if err != nil {
+		return nil, err
+	}
+	if text = bytes.TrimSpace(text); !isJSON(text) {
+		return &Sheet{lines: lines(text)}, nil
+	}
+	s := &Sheet{answers: parseJSON(text), named: map[string][]int{}}
+	for i := range s.answers {
+		if name := s.answers[i].name; name != "" {
+			s.named[name] = append(s.named[name], i)
+		}
+	}
+	return s, nil
+}
+
+// Judge yields a verdict for each of the solved puzzles, in their order. An answer
+// goes to the puzzle of its name where both have one, and otherwise by position.
+// Where a puzzle has several answers, the others follow at the end. The problem
+// may be nil.
+func (s *Sheet) Judge(puzzles iter.Seq2[*tasks.Result, error], problem *grid.Problem) iter.Seq2[Verdict, error] {
+	return func(yield func(Verdict, error) bool) {
+		judge := func(a *answer, want *tasks.Result) bool {
+			a.used = true
+			kind := want.Puzzle.Kind
+			return yield(a.judge(want, kind != nil && output.ProblemFor(kind, problem).Yes != ""), nil)
+		}
+		again := map[string]tasks.Result{}
+		for want, err := range puzzles {
+			if err == nil {
+				err = undecided(want)
+			}
+			if err != nil {
+				yield(Verdict{}, err)
+				return
+			}
+			if !judge(s.take(want, problem), want) {
+				return
+			}
+			if len(s.named[want.Name]) > 0 {
+				again[want.Name] = *want
+			}
+		}
+		for i := range s.answers {
+			if a := &s.answers[i]; !a.used {
+				if want, ok := again[a.name]; ok && !judge(a, &want) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (s *Sheet) take(want *tasks.Result, problem *grid.Problem) *answer {
+	if s.answers == nil {
+		return new(s.lines.next(want.Puzzle.Kind, problem))
+	}
+	if queue := s.named[want.Name]; len(queue) > 0 {
+		s.named[want.Name] = queue[1:]
+		return &s.answers[queue[0]]
+	}
+	if at := want.ID.Number - 1; at < len(s.answers) {
+		if a := &s.answers[at]; !a.used && (a.name == "" || want.Name == "") {
+			return a
+		}
+	}
+	return &answer{}
+}
+
+// Leftover, after Judge, says what was not an answer to any puzzle, if anything.
+func (s *Sheet) Leftover() string {
+	if first, _ := s.lines.cut(); first != "" {
+		return fmt.Sprintf("lines after the last puzzle's answer: %d, the first %.40q", s.lines.count(), first)
+	}
+	count, first := 0, ""
+	for _, a := range slices.Backward(s.answers) {
+		if a.used {
+			continue
+		}
+		if count, first = count+1, fmt.Sprintf("is named %.60q", a.name); a.name == "" {
+			first = "has no name"
+		}
+	}
+	if count == 0 {
+		return ""
+	}
+	return fmt.Sprintf("answers that match no puzzle: %d; the first %s", count, first)
+}
