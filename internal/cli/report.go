@@ -1,0 +1,150 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/puzzleq/puzzleq/internal/input"
+	"github.com/puzzleq/puzzleq/internal/output"
+	"github.com/puzzleq/puzzleq/producer"
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+// A report prints results, and keeps what the exit code depends on.
+type report struct {
+	*output.Writer
+	app      *app
+	forUsers bool // it is text, so a summary follows
+	written  int
+	counts   map[tasks.Status]int
+	stalled  string // the last reason told
+}
+
+func (a *app) newReport(f *puzzleFlags) *report {
+	opts := a.outputOptions(f)
+	return &report{Writer: output.NewWriter(a.stdout, opts), app: a, forUsers: opts.Format == output.Text, counts: map[tasks.Status]int{}}
+}
+
+func (r *report) add(result *tasks.Result) error {
+	r.written++
+	r.counts[result.Status]++
+	return r.Write(result)
+}
+
+// waiting shows all there is so far, and why there is no more.
+func (r *report) waiting(batch tasks.Batch) error {
+	err := r.Flush()
+	r.app.showWaiting(batch, &r.stalled)
+	return err
+}
+
+// showWaiting draws the progress of a batch, and tells of each stall once.
+func (a *app) showWaiting(batch tasks.Batch, told *string) {
+	if batch.Stalled != "" && batch.Stalled != *told {
+		a.note("nothing is moving: " + batch.Stalled)
+	}
+	*told = batch.Stalled
+	a.bar.show("solving", batch.Finished, batch.Total)
+}
+
+// end flushes the report, and returns err or else what the results call for.
+func (r *report) end(err error) error {
+	if r.written > 0 || err == nil {
+		err = cmp.Or(err, r.Flush())
+	}
+	if err != nil {
+		return err
+	}
+	if r.forUsers && r.written > 1 {
+		r.app.bar.clear()
+		fmt.Fprintf(r.app.stderr, "\n%s jobs: %s\n", grouped(r.written), countsText(r.counts))
+	}
+	switch {
+	case r.counts[tasks.Pending] > 0:
+		return exitUnfinished
+	case r.counts[tasks.Invalid]+r.counts[tasks.Failed]+r.counts[tasks.Canceled] > 0:
+		return exitFlawed
+	}
+	return nil
+}
+
+func countsText(counts map[tasks.Status]int) string {
+	var parts []string
+	for _, status := range tasks.Statuses() {
+		if counts[status] > 0 {
+			parts = append(parts, grouped(counts[status])+" "+string(status))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// showEvery is how many jobs pass between looks at the progress bar.
+const showEvery = 1024
+
+// export prints the results of a batch that a query selects.
+func (r *report) export(ctx context.Context, client *producer.Client, batch tasks.Batch, q producer.Query) error {
+	if q.Waiting == nil {
+		q.Waiting = r.waiting
+	}
+	var row tasks.Result
+	for result, err := range client.Results(ctx, batch.ID, q) {
+		if row = result; err == nil {
+			err = r.add(&row)
+		}
+		if err != nil {
+			return r.end(err)
+		}
+		if r.written%showEvery == 0 && !r.app.terminal {
+			r.app.bar.show("solving", row.ID.Number, batch.Total)
+		}
+	}
+	if q.Wait && !q.Deadline.IsZero() && time.Now().After(q.Deadline) {
+		if status, err := client.Status(ctx, batch.ID); err != nil || !status.State.Ended() {
+			return r.end(cmp.Or(err, timedOut(status)))
+		}
+	}
+	return r.end(nil)
+}
+
+func timedOut(batch tasks.Batch) error {
+	return fmt.Errorf("%w with %s of %s jobs finished in batch %s", errTimeout, grouped(batch.Finished), grouped(batch.Total), batch.ID)
+}
+
+// A source reads the files of a command, and knows roughly how many jobs they hold.
+type source struct {
+	jobs              iter.Seq2[tasks.Job, error]
+	count, read, size atomic.Int64
+}
+
+// open calls every, unless it is nil, now and then while the jobs are read.
+func (a *app) open(paths []string, f *puzzleFlags, every func(*source)) *source {
+	s, opts := new(source), a.inputOptions(f)
+	count := int64(0)
+	opts.Progress = func(read, size int64) {
+		s.count.Store(count)
+		s.read.Store(read)
+		s.size.Store(size)
+		if every != nil {
+			every(s)
+		}
+	}
+	s.jobs = func(yield func(tasks.Job, error) bool) {
+		for job, err := range input.Files(paths, a.stdin, opts) {
+			if count++; !yield(job, err) {
+				return
+			}
+		}
+		opts.Progress(1, 1)
+	}
+	return s
+}
+
+// total estimates the number of jobs, or returns 0 if it cannot.
+func (s *source) total() int {
+	return int(float64(s.count.Load()) * float64(s.size.Load()) / float64(max(s.read.Load(), 1)))
+}

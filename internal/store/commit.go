@@ -1,0 +1,165 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strconv"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+// The batch's rate is taken from base, which trails by one to two windows.
+var commitScript = redis.NewScript(leased + `
+if not owner or batch.canceled then return false end
+redis.call('HDEL', chunk, 'owner', mark)
+redis.call('HSET', chunk, 'outcomes', args[2])
+redis.call('ZREM', leases, first)
+for i = 3, #args, 2 do
+  redis.call('HINCRBY', counts, args[i], args[i + 1])
+  if args[i] == 'failed' then redis.call('ZADD', failed, first, first) end
+end
+local window = redis.call('HMGET', counts, 'mark_at', 'mark', 'finished')
+if window[1] and now - window[1] >= 5000 then
+  redis.call('HSET', counts, 'base_at', window[1], 'base', window[2], 'mark_at', now, 'mark', window[3])
+end
+changed()
+return settle()
+`)
+
+// Commit stores the outcomes of the unsolved jobs, writes their result keys and
+// moves the counters. It fails with ErrLeaseLost, having changed nothing, if the
+// chunk was given to another worker or its batch was canceled or deleted.
+func (l *Lease) Commit(ctx context.Context) error {
+	args := append([]string{l.encoder.encode(l.results, false)}, increments(l.Unsolved)...)
+	commit := l.commitAtOnce
+	if l.store.cluster != nil {
+		commit = l.commitSpread
+	}
+	ended, err := commit(ctx, l.resultPairs(), args)
+	if ended {
+		_ = l.store.Refresh(ctx, l.ref.ID) // only hastens what the sweeper would do
+	}
+	return err
+}
+
+// commitAtOnce writes the keys and runs the script in one transaction, which
+// takes Redis a third less time than a script that writes the keys itself.
+// Whatever could end the lease touches a watched key.
+func (l *Lease) commitAtOnce(ctx context.Context, pairs, args []string) (ended bool, err error) {
+	keys := l.ref.keys(l.first)
+	var commit *redis.Cmd
+	transaction := func(tx *redis.Tx) error {
+		if err := renewScript.Run(ctx, tx, keys, l.ref.args(l.first, []string{l.token})...).Err(); err != nil {
+			return err
+		}
+		pipe := tx.TxPipeline()
+		written := pipe.Do(ctx, boxed(pairs)...)
+		// Not by its hash: a missing script would fail after the keys were written.
+		commit = commitScript.Eval(ctx, pipe, keys, l.ref.args(l.first, append([]string{l.token}, args...))...)
+		_, err := pipe.Exec(ctx)
+		if redis.IsExecAbortError(err) {
+			return errors.Join(err, written.Err(), commit.Err()) // they hold the reason
+		}
+		return err
+	}
+	for err = redis.TxFailedErr; errors.Is(err, redis.TxFailedErr); {
+		err = l.store.client.Watch(ctx, transaction, keys[recordKey], keys[chunkKey])
+	}
+	if err != nil {
+		return false, lostIfRefused(l.store.explainFor(ctx, l.ref, err))
+	}
+	return commit.Bool()
+}
+
+// commitSpread serves a Cluster, where no transaction spans the result keys.
+// They go first, so that a job that counts as finished always has its key.
+func (l *Lease) commitSpread(ctx context.Context, pairs, args []string) (ended bool, err error) {
+	if err := l.Renew(ctx); err != nil {
+		return false, err
+	}
+	var keys []string
+	pipe := l.store.client.Pipeline()
+	for i := 1; i < len(pairs); i += 2 {
+		keys = append(keys, pairs[i])
+		pipe.Set(ctx, pairs[i], &pairs[i+1], 0)
+	}
+	if _, err := pipe.Exec(ctx); err != nil {
+		return false, l.store.Explain(ctx, err)
+	}
+	ended, err = l.call(ctx, commitScript, args...).Bool()
+	if errors.Is(err, ErrLeaseLost) {
+		err = cmp.Or(l.withdraw(ctx, keys), err)
+	}
+	return ended, err
+}
+
+// withdraw removes the keys of a commit that a cancel or a delete overtook.
+func (l *Lease) withdraw(ctx context.Context, keys []string) error {
+	page, err := l.store.Read(ctx, Ref{ID: l.ref.ID}, l.first, ReadOptions{}, nil)
+	if errors.Is(err, tasks.ErrNotFound) {
+		return l.store.unlinkSpread(ctx, keys)
+	}
+	if at := l.Unsolved[0].ID.Number - l.first; err == nil && at < len(page.Results) && page.Results[at].Status == tasks.Canceled {
+		return l.store.unlinkSpread(ctx, keys)
+	}
+	return err
+}
+
+func (s *Store) unlinkSpread(ctx context.Context, keys []string) error {
+	pipe := s.client.Pipeline()
+	for _, key := range keys {
+		pipe.Unlink(ctx, key)
+	}
+	_, err := pipe.Exec(ctx)
+	return s.Explain(ctx, err)
+}
+
+// resultPairs returns the MSET command that writes the unsolved jobs' result keys.
+func (l *Lease) resultPairs() []string {
+	prefix, ends := resultPrefix(l.ref.ID), make([]int, 0, 2*len(l.Unsolved))
+	l.text = l.text[:0]
+	for _, result := range l.Unsolved {
+		l.text = strconv.AppendInt(append(l.text, prefix...), int64(result.ID.Number), 10)
+		ends = append(ends, len(l.text))
+		l.text = result.AppendJSON(l.text, false)
+		ends = append(ends, len(l.text))
+	}
+	text, pairs, start := string(l.text), append(make([]string, 0, 1+len(ends)), "mset"), 0
+	for _, end := range ends {
+		pairs, start = append(pairs, text[start:end]), end
+	}
+	return pairs
+}
+
+// increments returns the counters that the results raise, each with its amount.
+func increments(results []*tasks.Result) []string {
+	byStatus, byMoves := map[tasks.Status]int{}, map[int]int{}
+	for _, result := range results {
+		if byStatus[result.Status]++; result.Status.HasPath() {
+			byMoves[bucketOf(result.Moves()).Min]++
+		}
+	}
+	pairs := []string{"finished", strconv.Itoa(len(results))}
+	for status, count := range byStatus {
+		pairs = append(pairs, string(status), strconv.Itoa(count))
+	}
+	for moves, count := range byMoves {
+		pairs = append(pairs, movesField+strconv.Itoa(moves), strconv.Itoa(count))
+	}
+	return pairs
+}
+
+const movesField = "moves:"
+
+// bucketOf keeps two digits, which bounds the size of a histogram.
+func bucketOf(moves int) tasks.Bucket {
+	width := 1
+	for moves/width >= 100 {
+		width *= 10
+	}
+	low := moves / width * width
+	return tasks.Bucket{Min: low, Max: low + width - 1}
+}

@@ -1,0 +1,101 @@
+package testbed
+
+import (
+	"errors"
+	"math/rand/v2"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/logging"
+
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+// A Redis is a redis-server process on loopback that ends with its test.
+type Redis struct {
+	Addr, Port string
+	Dir        string
+	Client     *redis.Client // as the default user, for looking behind the scenes
+	Process    *os.Process
+
+	t      testing.TB
+	args   []string
+	exited chan struct{}
+}
+
+func init() { logging.Disable() }
+
+// FreePort returns a loopback port that nothing listens on. It is below those
+// that the system hands out, so it stays free while its server restarts.
+func FreePort(t testing.TB) string {
+	t.Helper()
+	for range 100 {
+		port := strconv.Itoa(10000 + rand.IntN(22000))
+		if listener, err := net.Listen("tcp", "127.0.0.1:"+port); err == nil {
+			Must(t, listener.Close())
+			return port
+		}
+	}
+	t.Fatal("found no free port")
+	return ""
+}
+
+// StartRedis starts a server with further arguments, or skips the test if none is installed.
+func StartRedis(t testing.TB, args ...string) *Redis {
+	t.Helper()
+	Need(t, "redis-server")
+	r := &Redis{Port: FreePort(t), Dir: t.TempDir(), t: t}
+	config := filepath.Join(r.Dir, "redis.conf") // a Sentinel must have one
+	Must(t, os.WriteFile(config, nil, 0o600))
+	r.Addr = "127.0.0.1:" + r.Port
+	r.args = append([]string{config, "--port", r.Port, "--bind", "127.0.0.1", "--dir", r.Dir, "--logfile", "log", "--save", ""}, args...)
+	r.Client = redis.NewClient(&redis.Options{Addr: r.Addr, MaxRetries: -1, DialerRetries: 1})
+	t.Cleanup(func() {
+		_ = r.Client.Close()
+		r.Kill()
+	})
+	r.Start()
+	return r
+}
+
+// URL is the server's address as puzzleq takes it.
+func (r *Redis) URL() string { return "redis://" + r.Addr }
+
+// Config is the server's address as the Go packages take it.
+func (r *Redis) Config() tasks.Redis { return tasks.Redis{URL: r.URL()} }
+
+// Start starts the server, again, and returns once it answers.
+func (r *Redis) Start() {
+	r.t.Helper()
+	cmd, exited := exec.Command("redis-server", r.args...), make(chan struct{})
+	Must(r.t, cmd.Start())
+	r.Process, r.exited = cmd.Process, exited
+	go func() {
+		_ = cmd.Wait() // it ends by being killed
+		close(exited)
+	}()
+	Eventually(r.t, "Redis answers", func() bool {
+		select {
+		case <-exited:
+			log, _ := os.ReadFile(filepath.Join(r.Dir, "log"))
+			r.t.Fatalf("redis-server %v has exited:\n%s", r.args, log)
+		default:
+		}
+		probe := redis.NewClient(&redis.Options{Addr: r.Addr, MaxRetries: -1, DialerRetries: 1}) // a used one may be backing off
+		defer probe.Close()
+		var refusal redis.Error
+		err := probe.Ping(r.t.Context()).Err()
+		return err == nil || errors.As(err, &refusal) && !redis.IsLoadingError(err)
+	})
+}
+
+// Kill ends the server at once, as a crash would.
+func (r *Redis) Kill() {
+	_ = r.Process.Kill() // it may be dead already
+	<-r.exited
+}

@@ -1,0 +1,76 @@
+// Package testbed starts the real things that tests run against.
+package testbed
+
+import (
+	"log/slog"
+	"os/exec"
+	"testing"
+	"time"
+
+	"github.com/puzzleq/puzzleq/internal/embedded"
+	"github.com/puzzleq/puzzleq/producer"
+	"github.com/puzzleq/puzzleq/tasks"
+	"github.com/puzzleq/puzzleq/worker"
+)
+
+// Patience bounds every wait, so that a hang fails its own test. It asserts no speed.
+const Patience = 90 * time.Second
+
+// Need returns the path of a program, or skips the test if it is not installed.
+func Need(t testing.TB, program string) string {
+	t.Helper()
+	path, err := exec.LookPath(program)
+	if err != nil {
+		t.Skipf("%s is not installed", program)
+	}
+	return path
+}
+
+// Eventually waits for something that no event announces.
+func Eventually(t testing.TB, what string, happened func() bool) {
+	t.Helper()
+	for poll, giveUp := time.Tick(20*time.Millisecond), time.After(Patience); !happened(); {
+		select {
+		case <-poll:
+		case <-giveUp:
+			t.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}
+
+// Must ends the test on an error.
+func Must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// AnyRedis starts a private redis-server if one is installed, and otherwise the embedded Redis.
+func AnyRedis(t testing.TB) tasks.Redis {
+	t.Helper()
+	if _, err := exec.LookPath("redis-server"); err == nil {
+		return StartRedis(t).Config()
+	}
+	config, stop, err := embedded.Redis()
+	Must(t, err)
+	t.Cleanup(stop)
+	return config
+}
+
+// Connect returns a client that is closed with the test.
+func Connect(t testing.TB, redis tasks.Redis) *producer.Client {
+	t.Helper()
+	client, err := producer.Connect(t.Context(), redis)
+	Must(t, err)
+	t.Cleanup(func() { _ = client.Close() })
+	return client
+}
+
+// StartWorker runs a worker in this process until the test ends.
+func StartWorker(t testing.TB, redis tasks.Redis) {
+	t.Helper()
+	stop, err := embedded.Worker(t.Context(), worker.Options{Redis: redis, Logger: slog.New(slog.NewTextHandler(t.Output(), nil))})
+	Must(t, err)
+	t.Cleanup(func() { Must(t, stop()) })
+}
