@@ -91,7 +91,7 @@ func (a *app) root() *cobra.Command {
 	addGroup(root, "Solve:", a.runCommand(), a.solveCommand(), a.submitCommand())
 	addGroup(root, "Follow and control a batch:",
 		a.statusCommand(), a.resultsCommand(), a.getCommand(), a.cancelCommand(), a.retryCommand(), a.deleteCommand())
-	addGroup(root, "Work with puzzles:")
+	addGroup(root, "Work with puzzles:", a.genCommand(), a.verifyCommand(), a.showCommand())
 	addGroup(root, "Run a service:", a.workerCommand())
 	return root
 }

@@ -34,7 +34,7 @@ type Options struct {
 	Moves    *tasks.Range  // keep only boards whose shortest path is this long
 	Solvable bool          // without Moves: keep only boards that are solved within the limit
 	Distinct bool          // keep no board twice
-	MaxMoves int           // as in tasks.Job; 0 takes the Problem's limit, or one that covers Moves
+	MaxMoves int           // as in tasks.Job; 0 for the kind's, raised to cover Moves
 	Tries    int           // misses in a row before giving up; 0 to go by the size
 }
 
@@ -124,9 +124,7 @@ func (o *Options) maxMoves() int {
 	switch usual := o.Kind.Problems[0].MaxMoves; {
 	case o.MaxMoves != 0:
 		return o.MaxMoves
-	case o.Problem != nil && o.Problem.MaxMoves != usual:
-		return cmp.Or(o.Problem.MaxMoves, tasks.NoLimit)
-	case o.Problem != nil || o.Moves == nil || usual == 0 || o.Moves.Max <= usual:
+	case o.Moves == nil || usual == 0 || o.Moves.Max <= usual:
 		return 0
 	case o.Moves.Max == math.MaxInt:
 		return tasks.NoLimit
