@@ -9,6 +9,8 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
+const strayBlank = "a blank line leaves it unclear which board this row belongs to; remove it, or add size lines"
+
 // A board is a puzzle being read. After a fault it counts rows and keeps none.
 type board struct {
 	line       int
@@ -49,7 +51,7 @@ func (r *reader) readBoard(like kindSet) {
 	r.inJSON = false
 	switch {
 	case !b.sized:
-		if r.proseN == r.lineNo-1 && r.abc.holdsRow(&r.prose, r.line.width()) {
+		if r.proseN == r.lineNo-1 && (r.abc.holdsRow(&r.prose, r.line.width()) || len(r.prose.numbers) >= r.line.width()) {
 			b.fail(r.proseN, "a row shares its line with other text")
 		}
 	case b.wantRows < 1 || b.cols < 1:
@@ -92,6 +94,8 @@ func (r *reader) readRows(b *board) {
 		case b.rows == 0 || r.continues(b, l, gap):
 			if b.rows == 1 {
 				b.spacing = gap
+			} else if gap > b.spacing && !b.sized && piecesOf(b.kind) == 0 {
+				b.fail(r.lineNo, strayBlank)
 			}
 			cells := l.cells
 			if b.hashed && len(cells) == b.cols+1 && cells[0] == '#' {
@@ -165,10 +169,17 @@ func (r *reader) bridges(b *board, l *line, gap int) bool {
 	}
 	b.pieces, b.tallied = b.pieces+count(b.cells[b.tallied:], &r.abc.piece), len(b.cells)
 	room := piecesOf(b.kind) - b.pieces - count(l.cells, &r.abc.piece)
+	past := false // the end of the second part
 	for next := range r.ahead() {
-		if room < 0 || !next.isRow() {
+		fits := !next.blank && (next.isRow() || next.width() == b.cols && !next.counts)
+		if past && fits && room >= 0 && next.width() == b.cols && b.pieces == piecesOf(b.kind) && !b.sized {
+			b.fail(r.lineNo, strayBlank) // it could as well be the top of the next board
+			return true
+		}
+		if room < 0 || !next.blank && (past || !fits) {
 			break
 		}
+		past = next.blank
 		room -= count(next.cells, &r.abc.piece)
 	}
 	return room >= 0 && b.fault == nil
@@ -242,12 +253,8 @@ func (r *reader) readParams(b *board) {
 
 // sizesNextBoard reports whether a line of two numbers has a row of that width after it.
 func (r *reader) sizesNextBoard(l *line) bool {
-	for next := range r.ahead() {
-		if !next.blank {
-			return next.exact && next.width() == l.numbers[1] && (!next.counts || next.width() > 2 && len(next.numbers) != 4)
-		}
-	}
-	return false
+	next := r.following()
+	return next != nil && next.exact && next.width() == l.numbers[1] && (!next.counts || next.width() > 2)
 }
 
 // finish emits a job with the board as its puzzle, or with the board's fault.

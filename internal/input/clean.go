@@ -91,21 +91,21 @@ func compact(row, text []byte, base, free byte) int {
 	const lanes = 0x0001_0001_0001_0001
 	want := (uint64(base) | ' '<<8) * lanes
 	var diff uint64
-	for len(row) > 8 && len(text) > 16 {
-		low, high := binary.LittleEndian.Uint64(text), binary.LittleEndian.Uint64(text[8:])
-		diff |= (low ^ want) | (high ^ want)
-		// With cells a-d in low and e-h in high, two swaps put aebfcgdh in order.
-		x := low&(0xFF*lanes) | high&(0xFF*lanes)<<8
-		t := (x ^ x>>8) & 0x0000_FF00_0000_FF00
-		x ^= t | t<<8
-		t = (x ^ x>>16) & 0x0000_0000_FFFF_0000
-		binary.LittleEndian.PutUint64(row, x^(t|t<<16))
-		row, text = row[8:], text[16:]
+	i := 0
+	for ; i+16 < len(row); i += 16 {
+		from, to := (*[32]byte)(text[2*i:2*i+32]), (*[16]byte)(row[i:i+16])
+		le := binary.LittleEndian
+		a, b, c, d := le.Uint64(from[:]), le.Uint64(from[8:]), le.Uint64(from[16:]), le.Uint64(from[24:])
+		diff |= (a ^ want) | (b ^ want) | (c ^ want) | (d ^ want)
+		le.PutUint32(to[:], evenBytes(a))
+		le.PutUint32(to[4:], evenBytes(b))
+		le.PutUint32(to[8:], evenBytes(c))
+		le.PutUint32(to[12:], evenBytes(d))
 	}
-	for i := range row {
+	for ; i < len(row); i++ {
 		row[i] = text[2*i]
 		diff |= uint64(row[i] ^ base)
-		if i > 0 && text[2*i-1] != ' ' {
+		if i+1 < len(row) && text[2*i+1] != ' ' {
 			return 0
 		}
 	}
@@ -113,4 +113,11 @@ func compact(row, text []byte, base, free byte) int {
 		return 0
 	}
 	return n
+}
+
+// evenBytes packs bytes 0, 2, 4 and 6 of x. Each product lays a copy of x
+// beside itself, so that every other byte, then every other pair, closes up.
+func evenBytes(x uint64) uint32 {
+	x = (x & 0x00FF_00FF_00FF_00FF) * (1 + 1<<8) & 0x00FF_FF00_00FF_FF00
+	return uint32(x * (1<<8 + 1<<24) >> 32)
 }

@@ -154,7 +154,10 @@ func TestMaxBytesCountsDecompressedBytes(t *testing.T) {
 func TestStoppingEarly(t *testing.T) {
 	t.Parallel()
 	for _, text := range []string{marbleText + marbleText, "[" + pacmanJSON + "," + pacmanJSON + "]", "4 7\n4 7\n" + marbleText} {
-		for range input.Read("f", strings.NewReader(text), input.Options{}) {
+		for _, err := range input.Read("f", strings.NewReader(text), input.Options{}) {
+			if err != nil {
+				t.Error(err)
+			}
 			break // one more yield would panic
 		}
 	}

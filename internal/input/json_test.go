@@ -22,6 +22,7 @@ func TestJSONLayouts(t *testing.T) {
 	t.Parallel()
 	for name, text := range map[string]string{
 		"lines":           pacmanJSON + "\r\n \r\n" + pacmanJSON,
+		"quoted":          "> " + pacmanJSON + "\n> " + pacmanJSON,
 		"joined":          pacmanJSON + pacmanJSON,
 		"array":           "[" + pacmanJSON + ", " + pacmanJSON + "]",
 		"pretty array":    "[\n" + prettyJSON + ",\n" + prettyJSON + "\n]\n",
@@ -48,6 +49,7 @@ func TestMalformedJSONCostsOneJob(t *testing.T) {
 		`{"kind":"pacman","grid":[`:          "the JSON object is cut short",
 		`{`:                                  "the JSON object is cut short",
 		`pacman","grid":["P.P"]}`:            "the line is not a JSON object",
+		`P.P"]}`:                             "the line is not a JSON object",
 		`null`:                               "the line is not a JSON object",
 		`{'grid': ['P.P']}`:                  "malformed JSON",
 		`{"grid":["P.P"}`:                    "the JSON object is cut short",
@@ -71,7 +73,7 @@ func TestMalformedJSONCostsOneJob(t *testing.T) {
 		with(`"grid":"PP"`):                  `the field "grid" is given twice`,
 		digits + `"start":[1,1]}`:            `the puzzle has no "finish"`,
 		digits + `"start":[1],"finish":[1]}`: `"start" must be 2 whole numbers`,
-		digits + `"strat":[1,1]}`:            `unknown field "strat"`,
+		digits + `"stert":[1,1]}`:            `unknown field "stert"`,
 	} {
 		t.Run(text, func(t *testing.T) {
 			t.Parallel()

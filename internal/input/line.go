@@ -3,6 +3,7 @@ package input
 import (
 	"bytes"
 	"math"
+	"strconv"
 	"unicode"
 	"unicode/utf8"
 )
@@ -116,8 +117,37 @@ func (a *alphabet) split(l *line, text []byte) {
 	l.cells, l.ends = cells, ends
 }
 
+// respell shortens the words of a spreadsheet's row: "1.0" is "1", and among
+// words that are mostly one symbol each, any other, such as "NaN", is one bad cell.
+func (a *alphabet) respell(l *line) {
+	symbols, start := 0, 0
+	for _, end := range l.ends {
+		if end == start+1 && a.in[l.cells[start]] != 0 {
+			symbols++
+		}
+		start = end
+	}
+	cells, start := l.cells[:0], 0
+	for i, end := range l.ends {
+		word := l.cells[start:end]
+		if _, plain := atoi(word); !plain && len(word) > 1 {
+			if n, ok := wholeNumber(word); ok && len(strconv.Itoa(n)) < len(word) {
+				word = strconv.AppendInt(word[:0], int64(n), 10)
+			} else if symbols*3 >= len(l.ends)*2 {
+				word = []byte("?")
+			}
+		}
+		cells, start = append(cells, word...), end
+		l.ends[i] = len(cells)
+	}
+	l.cells = cells
+}
+
 // classify says what l's words could be.
 func (a *alphabet) classify(l *line) {
+	if !l.even() {
+		a.respell(l)
+	}
 	l.numbers, l.kinds, l.exact = l.numbers[:0], 0, false
 	l.counts = l.width() > 0 && len(l.ends) <= maxNumbers
 	for i, start := 0, 0; i < len(l.ends) && len(l.ends) <= maxNumbers; i++ {
@@ -165,6 +195,18 @@ func atoi(word []byte) (n int, ok bool) {
 		n = int(min(int64(n)*10+int64(c-'0'), maxNumber))
 	}
 	return sign * n, len(word) > 0
+}
+
+// wholeNumber also reads one written with a point or an exponent.
+func wholeNumber(word []byte) (int, bool) {
+	if n, ok := atoi(word); ok || len(word) == 0 || !isDigit(word[len(word)-1]) {
+		return n, ok
+	}
+	f, err := strconv.ParseFloat(string(word), 64)
+	if err != nil || f != math.Trunc(f) || math.Abs(f) > maxNumber {
+		return 0, false
+	}
+	return int(f), true
 }
 
 func isDigit(c byte) bool { return c-'0' <= 9 }

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -29,14 +27,14 @@ type object struct {
 
 // take removes a field and returns its value, or nil if it is absent or null.
 func (o *object) take(key string) (found value) {
-	for i := len(o.members) - 1; i >= 0; i-- {
-		if string(o.members[i].key) != key {
+	for i, m := range slices.Backward(o.members) {
+		if string(m.key) != key {
 			continue
 		}
 		if found != nil {
 			o.twice = key
 		}
-		found = o.members[i].value
+		found = m.value
 		o.members = slices.Delete(o.members, i, i+1)
 	}
 	if found == nil {
@@ -233,14 +231,7 @@ func readParam(numbers value, param grid.Param, b *board) {
 
 // integer reads a whole number, also as 12.0 or "12".
 func (v value) integer() (int, bool) {
-	if n, ok := atoi(v.text()); ok || v == nil {
-		return n, ok
-	}
-	f, err := strconv.ParseFloat(string(v.text()), 64)
-	if err != nil || f != math.Trunc(f) || math.Abs(f) > maxNumber {
-		return 0, false
-	}
-	return int(f), true
+	return wholeNumber(v.text())
 }
 
 // nearMiss reports whether key is field but for letter case, punctuation and
@@ -275,18 +266,21 @@ func mergeMeta(meta value, unknown []member) json.RawMessage {
 	if len(meta) > maxLabels {
 		return json.RawMessage(meta)
 	}
+	byKey := func(a, b member) int { return bytes.Compare(a.key, b.key) }
 	own := []member{{[]byte("meta"), meta}}
 	if meta == nil || meta[0] == '{' {
 		inner := slices.Collect(meta.members)
+		slices.SortStableFunc(unknown, byKey)
 		clashes := func(m member) bool {
-			return slices.ContainsFunc(unknown, func(u member) bool { return bytes.Equal(m.key, u.key) })
+			_, found := slices.BinarySearchFunc(unknown, m, byKey)
+			return found
 		}
 		if !slices.ContainsFunc(inner, clashes) {
 			own = inner
 		}
 	}
 	all := slices.Concat(own, unknown)
-	slices.SortStableFunc(all, func(a, b member) int { return bytes.Compare(a.key, b.key) })
+	slices.SortStableFunc(all, byKey)
 	merged := []byte{'{'}
 	for _, m := range all {
 		key, _ := json.Marshal(string(m.key)) // a string always marshals

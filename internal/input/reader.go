@@ -70,6 +70,8 @@ func (r *reader) run() error {
 			}
 		case r.startsBoard(l):
 			r.readBoard(l.kinds)
+		case r.spoilsFirstRow(l):
+			r.readBoard(r.later.kinds)
 		case len(l.numbers) == 2, len(l.numbers) == 3, len(l.numbers) == 1 && l.numbers[0] >= 0:
 			r.hold(l)
 		default:
@@ -144,6 +146,16 @@ func (r *reader) ahead() iter.Seq[*line] {
 	}
 }
 
+// following returns the first line after the one peeked at that is not blank, or nil.
+func (r *reader) following() *line {
+	for next := range r.ahead() {
+		if !next.blank {
+			return next
+		}
+	}
+	return nil
+}
+
 // startsBoard decides whether a line between puzzles is a first row.
 func (r *reader) startsBoard(l *line) bool {
 	const (
@@ -173,6 +185,17 @@ func (r *reader) startsBoard(l *line) bool {
 		}
 	}
 	return false
+}
+
+// spoilsFirstRow reports whether a line of numbers stands between a size line
+// and a row of digits that fits it. That row is then in r.later.
+func (r *reader) spoilsFirstRow(l *line) bool {
+	cols := r.heldCols()
+	if cols == 0 || len(l.numbers) == 0 || len(l.numbers) == 2 && l.numbers[1] == cols {
+		return false
+	}
+	next := r.following()
+	return next != nil && next.exact && next.width() == cols && isDigit(next.cells[0])
 }
 
 // heldCols returns the columns in the last line held if that is a size, or else 0.

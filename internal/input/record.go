@@ -60,7 +60,7 @@ func (r *reader) looksLikeJSON(text []byte) bool {
 	switch {
 	case len(start) == 0:
 		return false
-	case r.inJSON && (start[0] == '{' || start[0] == '[' || start[0] == '"' || string(start) == "null"),
+	case r.inJSON && (start[0] == '{' || start[0] == '[' || start[0] == '"' || start[len(start)-1] == '}' || string(start) == "null"),
 		bytes.Contains(start, []byte(`"grid"`)):
 		return true
 	case start[0] != '{' && start[0] != '[':
@@ -84,7 +84,7 @@ func (r *reader) readJSON() error {
 				return nil
 			}
 			indent = r.skipSpace()
-		case c == ',':
+		case c == ',' || c == '>': // the latter quotes a line
 			r.pos++
 		case c == ']' && array > 0:
 			r.pos++
