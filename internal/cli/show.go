@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"os"
@@ -107,13 +108,22 @@ func (a *app) show(ctx context.Context, results iter.Seq2[*tasks.Result, error],
 			fmt.Fprintln(a.stdout)
 		}
 		if err = cmp.Or(report.add(result), report.Flush()); err == nil && len(result.Puzzle.Cells) > 0 {
-			err = a.draw(ctx, result.Puzzle, cmp.Or(strings.ToUpper(flags.path), result.Path), flags)
+			err = a.drawLegalMoves(ctx, result.Puzzle, cmp.Or(strings.ToUpper(flags.path), result.Path), flags)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return report.end(nil)
+}
+
+// drawLegalMoves draws a path up to its first illegal move, which is then the error.
+func (a *app) drawLegalMoves(ctx context.Context, p solver.Puzzle, path string, flags *showFlags) error {
+	_, err := p.Replay(path, nil)
+	if illegal, ok := errors.AsType[*solver.IllegalMoveError](err); ok {
+		path = path[:illegal.Move-1]
+	}
+	return cmp.Or(a.draw(ctx, p, path, flags), err)
 }
 
 func (a *app) draw(ctx context.Context, p solver.Puzzle, path string, flags *showFlags) error {

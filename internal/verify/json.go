@@ -6,8 +6,11 @@ import (
 	"errors"
 	"io"
 	"math"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/puzzleq/puzzleq/tasks"
@@ -22,18 +25,26 @@ func isJSON(text []byte) bool {
 // parseJSON reads JSON Lines, in which a broken line costs only itself, or else
 // an array or objects that run over several lines.
 func parseJSON(text []byte) []answer {
-	rows := bytes.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
+	rows := bytes.Split(text, []byte("\n"))
 	if first := bytes.TrimSpace(rows[0]); !bytes.HasPrefix(first, []byte("{")) || !json.Valid(first) {
 		if values, err := splitValues(text); err == nil {
 			rows = values
 		}
 	}
-	answers := make([]answer, 0, len(rows))
-	for _, row := range rows {
-		if row = bytes.TrimSpace(row); len(row) > 0 && !bytes.HasPrefix(row, []byte("```")) {
-			answers = append(answers, parseObject(row))
-		}
+	rows = slices.DeleteFunc(rows, func(row []byte) bool {
+		row = bytes.TrimSpace(row)
+		return len(row) == 0 || bytes.HasPrefix(row, []byte("```"))
+	})
+	answers, cores := make([]answer, len(rows)), runtime.GOMAXPROCS(0)
+	var parsing sync.WaitGroup
+	for core := range cores {
+		parsing.Go(func() {
+			for i := len(rows) * core / cores; i < len(rows)*(core+1)/cores; i++ {
+				answers[i] = parseObject(bytes.TrimSpace(rows[i]))
+			}
+		})
 	}
+	parsing.Wait()
 	return answers
 }
 
