@@ -95,7 +95,7 @@ func (s *Sheet) take(want *tasks.Result, problem *grid.Problem) *answer {
 	return &answer{}
 }
 
-// Leftover, after Judge, says what was not an answer to any puzzle, if anything.
+// Leftover says what Judge found no puzzle for, if anything.
 func (s *Sheet) Leftover() string {
 	if first, _ := s.lines.cut(); first != "" {
 		return fmt.Sprintf("lines after the last puzzle's answer: %d, the first %.40q", s.lines.count(), first)
