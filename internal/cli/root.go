@@ -92,7 +92,7 @@ func (a *app) root() *cobra.Command {
 	addGroup(root, "Follow and control a batch:",
 		a.statusCommand(), a.resultsCommand(), a.getCommand(), a.cancelCommand(), a.retryCommand(), a.deleteCommand())
 	addGroup(root, "Work with puzzles:", a.genCommand(), a.verifyCommand(), a.showCommand())
-	addGroup(root, "Run a service:", a.workerCommand())
+	addGroup(root, "Run a service:", a.workerCommand(), a.serveCommand(), a.healthCommand())
 	return root
 }
 

@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"context"
 	"log/slog"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
+	"github.com/puzzleq/puzzleq/internal/server"
 	"github.com/puzzleq/puzzleq/worker"
 )
 
@@ -18,15 +21,33 @@ func (a *app) workerCommand() *cobra.Command {
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			a.service.Store(true)
-			w, err := worker.New(cmd.Context(), a.workerOptions(a.logger(slog.LevelDebug)))
-			if err != nil {
-				return err
-			}
-			return w.Run(cmd.Context())
+			return a.work(cmd.Context())
 		},
 	}
 	addConcurrency(cmd)
+	cmd.Flags().String("listen", "", "serve /metrics and /healthz on `HOST:PORT`")
+	bindSetting(cmd.Flags(), "listen", "worker.listen")
 	return cmd
+}
+
+func (a *app) work(ctx context.Context) error {
+	log := a.logger(slog.LevelDebug)
+	w, err := worker.New(ctx, a.workerOptions(log))
+	if err != nil {
+		return err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return w.Run(ctx) })
+	if address := a.settings.WorkerListen; address != "" {
+		group.Go(func() error {
+			listener, err := server.Listen(address, true) // it shows only counters, and changes nothing
+			if err != nil {
+				return err
+			}
+			return server.Serve(ctx, listener, server.ForWorker(w.Totals, w.Healthy), log)
+		})
+	}
+	return group.Wait()
 }
 
 func addConcurrency(cmd *cobra.Command) {

@@ -1,0 +1,103 @@
+// Package metrics serves Prometheus metrics. They count jobs, never chunks, and
+// are read afresh for each scrape, so the package keeps no counters of its own.
+package metrics
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"net/http"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/puzzleq/puzzleq/solver"
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+// readTimeout is well under Prometheus's own, so that a silent Redis is reported as down.
+const readTimeout = 3 * time.Second
+
+// System serves the metrics of the whole system, which every server reports alike.
+// While overview fails, puzzleq_redis_up is the only one.
+func System(overview func(context.Context) (tasks.Overview, error)) http.Handler {
+	return handler(func(metrics chan<- prometheus.Metric) {
+		ctx, cancel := context.WithTimeout(context.Background(), readTimeout)
+		defer cancel()
+		o, err := overview(ctx)
+		s := scrape{"puzzleq_", metrics}
+		if s.redisUp(err); err != nil {
+			return
+		}
+		s.totals(o.Totals)
+		s.gauge("backlog_jobs", "Jobs still to do.", float64(o.Backlog.Jobs))
+		s.gauge("backlog_seconds", "Time that the backlog takes at the recent rate, or 0 if there is no rate.", o.Backlog.Seconds)
+		s.gauge("oldest_waiting_seconds", "Age of the oldest work that waits for a worker.", o.Backlog.OldestSeconds)
+		s.gauge("workers", "Live worker processes.", float64(len(o.Workers)))
+	})
+}
+
+// Worker serves the metrics of one worker. Their names differ from the system's,
+// so that no sum counts a job twice.
+func Worker(totals func() tasks.Totals, healthy func() error) http.Handler {
+	return handler(func(metrics chan<- prometheus.Metric) {
+		s := scrape{"puzzleq_worker_", metrics}
+		s.redisUp(healthy())
+		s.totals(totals())
+	})
+}
+
+func handler(collect collector) http.Handler {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collect)
+	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
+}
+
+// A collector describes nothing beforehand, which would take a call to Redis.
+type collector func(chan<- prometheus.Metric)
+
+func (collector) Describe(chan<- *prometheus.Desc)           {}
+func (c collector) Collect(metrics chan<- prometheus.Metric) { c(metrics) }
+
+// A scrape sends metrics whose names share a prefix.
+type scrape struct {
+	prefix  string
+	metrics chan<- prometheus.Metric
+}
+
+func (s scrape) gauge(name, help string, value float64) {
+	s.metrics <- prometheus.MustNewConstMetric(prometheus.NewDesc(s.prefix+name, help, nil, nil), prometheus.GaugeValue, value)
+}
+
+func (s scrape) counter(name, help string, value float64, labels prometheus.Labels) {
+	s.metrics <- prometheus.MustNewConstMetric(prometheus.NewDesc(s.prefix+name, help, nil, labels), prometheus.CounterValue, value)
+}
+
+func (s scrape) redisUp(err error) {
+	up := 0.0
+	if err == nil {
+		up = 1
+	}
+	s.gauge("redis_up", "1 if Redis answers, otherwise 0.", up)
+}
+
+// totals starts every series at 0, or else rate() would miss its first jobs.
+func (s scrape) totals(t tasks.Totals) {
+	results, solveTime := map[tasks.KindStatus]int{{Status: tasks.Invalid}: 0}, map[string]time.Duration{}
+	for _, kind := range solver.Kinds() {
+		solveTime[kind.Name] = 0
+		for _, status := range []tasks.Status{tasks.Solved, tasks.OverLimit, tasks.Unsolvable, tasks.Invalid, tasks.Failed} {
+			results[tasks.KindStatus{Kind: kind.Name, Status: status}] = 0
+		}
+	}
+	maps.Copy(results, t.Results)
+	maps.Copy(solveTime, t.SolveTime)
+	for key, jobs := range results {
+		s.counter("jobs_total", "Jobs finished.", float64(jobs), prometheus.Labels{"kind": cmp.Or(key.Kind, "unknown"), "status": string(key.Status)})
+	}
+	for kind, took := range solveTime {
+		s.counter("solve_seconds_total", "Time spent solving.", took.Seconds(), prometheus.Labels{"kind": cmp.Or(kind, "unknown")})
+	}
+	s.counter("recovered_jobs_total", "Jobs delivered again after their chunk was lost.", float64(t.Recoveries), nil)
+}

@@ -1,0 +1,28 @@
+// Numbers, times and statuses in words.
+
+export const statuses = ["solved", "over_limit", "unsolvable", "invalid", "failed", "canceled", "pending"];
+
+export const label = (status) => status.replace("_", " ");
+
+export const count = (n) => Math.round(n).toLocaleString("en");
+
+export const compact = (n) => n.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+export const plural = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
+
+export function duration(seconds) {
+  if (seconds < 1) return `${Math.max(1, Math.round(seconds * 1000))} ms`;
+  if (seconds < 90) return `${Math.round(seconds)} s`;
+  if (seconds < 90 * 60) return `${Math.round(seconds / 60)} min`;
+  if (seconds < 48 * 3600) return `${Math.round(seconds / 3600)} h`;
+  return `${Math.round(seconds / 86400)} days`;
+}
+
+export const secondsBetween = (from, to) => (new Date(to) - new Date(from)) / 1000;
+
+export function ago(time) {
+  const seconds = secondsBetween(time, Date.now());
+  return seconds < 5 ? "just now" : `${duration(seconds)} ago`;
+}
+
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? "" : ".");

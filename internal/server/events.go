@@ -1,0 +1,50 @@
+package server
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+)
+
+// events sends "progress" at each change and at least every second, which also
+// finds dead clients. The last event is "end", or else "problem".
+func (s *server) events(w http.ResponseWriter, r *http.Request) error {
+	if err := (params{}).read(r); err != nil {
+		return err
+	}
+	begun := false
+	for batch, err := range s.client.Watch(r.Context(), r.PathValue("id")) {
+		switch {
+		case err != nil && begun:
+			return sendEvent(w, "problem", problemOf(r, err))
+		case err != nil:
+			return err
+		case !begun:
+			begun = true
+			setStreamHeaders(w.Header(), "text/event-stream")
+		}
+		if batch.State.Ended() {
+			return sendEvent(w, "end", batch)
+		}
+		if err := sendEvent(w, "progress", batch); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func setStreamHeaders(h http.Header, contentType string) {
+	h.Set("Content-Type", contentType)
+	h.Set("X-Accel-Buffering", "no") // or nginx would hold the stream back
+}
+
+func sendEvent[D document](w http.ResponseWriter, name string, d D) error {
+	data, err := json.Marshal(d)
+	if err != nil {
+		return err
+	}
+	if _, err := fmt.Fprintf(w, "event: %s\ndata: %s\n\n", name, data); err != nil {
+		return err
+	}
+	return http.NewResponseController(w).Flush()
+}

@@ -1,0 +1,373 @@
+openapi: 3.0.3
+info:
+  title: puzzleq
+  version: "1"
+  description: |
+    Submit grid puzzles in batches, follow them, and read their results.
+
+    Under /v1, an unknown query parameter is a 400, and a hyphen in a parameter's
+    name may stand for an underscore. The token is needed only if the server has one.
+security:
+  - {}
+  - token: []
+
+paths:
+  /v1/batches:
+    post:
+      operationId: submitBatch
+      summary: Submit a batch
+      description: >-
+        A malformed puzzle becomes an invalid job, not an error. The same input under the
+        same name resumes the batch. At most 128 uploads run at once, each of at most
+        1 GiB before and after decompression, and silent for at most a minute.
+      parameters:
+        - { name: batch, in: query, description: The batch's name; by default a random one., schema: { $ref: "#/components/schemas/BatchID" } }
+        - { name: priority, in: query, schema: { type: string, enum: [high, normal, low], default: normal } }
+        - { name: kind, in: query, description: Read every puzzle as this kind., schema: { type: string, example: marble } }
+        - { name: problem, in: query, description: A BOJ number that sets the kind and the move limit., schema: { type: integer } }
+        - { name: max_moves, in: query, description: The move limit; 0 for none., schema: { type: integer, minimum: 0 } }
+        - $ref: "#/components/parameters/MaxStates"
+        - { name: source, in: query, description: The file name that results cite., schema: { type: string, maxLength: 255, default: upload } }
+        - $ref: "#/components/parameters/Wait"
+      requestBody:
+        required: true
+        description: Judge format, JSON or JSON Lines, plain or gzipped. The content type is ignored.
+        content:
+          "*/*":
+            schema: { type: string, format: binary }
+      responses:
+        "202":
+          description: The batch is stored.
+          headers:
+            Location: { required: true, schema: { type: string } }
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Batch" }
+        default: { $ref: "#/components/responses/Problem" }
+    get:
+      operationId: listBatches
+      summary: List batches, newest first
+      parameters:
+        - { name: after, in: query, description: The `next` of the page before., schema: { $ref: "#/components/schemas/BatchID" } }
+        - { name: limit, in: query, description: A page holds at most 1000., schema: { type: integer, minimum: 1, default: 100 } }
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [batches]
+                properties:
+                  batches: { type: array, items: { $ref: "#/components/schemas/Batch" } }
+                  next: { type: string, description: Absent on the last page. }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/batches/{id}:
+    parameters:
+      - $ref: "#/components/parameters/Batch"
+    get:
+      operationId: getBatch
+      summary: Read a batch's status, or wait for its end
+      parameters:
+        - $ref: "#/components/parameters/Wait"
+      responses:
+        "200": { $ref: "#/components/responses/Batch" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: deleteBatch
+      summary: Remove a batch with its results
+      parameters:
+        - { name: ignore_not_found, in: query, schema: { type: boolean } }
+      responses:
+        "204": { description: The batch is gone. }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/batches/{id}/results:
+    parameters:
+      - $ref: "#/components/parameters/Batch"
+    get:
+      operationId: getResults
+      summary: Stream results in input order
+      description: >-
+        Unfinished jobs are pending rows. An export that cannot be completed is an error if it has
+        not begun; otherwise it ends with a line that starts with "puzzleq:" and a dropped connection.
+      parameters:
+        - { name: after, in: query, description: Start at the job after this number., schema: { type: integer, minimum: 0 } }
+        - { name: limit, in: query, description: Stop after this many results., schema: { type: integer, minimum: 1 } }
+        - { name: format, in: query, schema: { type: string, enum: [jsonl, json, csv, text, judge], default: jsonl } }
+        - { name: status, in: query, explode: false, schema: { type: array, items: { $ref: "#/components/schemas/Status" } } }
+        - { name: moves, in: query, description: "A range: 8..14, 8.., ..14 or 8.", schema: { type: string } }
+        - { name: problem, in: query, description: A BOJ number whose judge output becomes the default format., schema: { type: integer } }
+        - { name: partial, in: query, description: Accept what there is of a batch that is not fully submitted., schema: { type: boolean } }
+        - $ref: "#/components/parameters/WithPuzzles"
+        - $ref: "#/components/parameters/Wait"
+      responses:
+        "200":
+          description: The results, gzipped if the client accepts that.
+          content:
+            application/x-ndjson:
+              schema: { type: string, description: One Result object a line. }
+            text/csv:
+              schema: { type: string }
+            text/plain:
+              schema: { type: string }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/batches/{id}/events:
+    parameters:
+      - $ref: "#/components/parameters/Batch"
+    get:
+      operationId: watchBatch
+      summary: Follow a batch as server-sent events
+      responses:
+        "200":
+          description: >-
+            A `progress` event with a Batch at each change and at least every second.
+            The last event is `end` with a Batch, or `problem` with a Problem.
+          content:
+            text/event-stream:
+              schema: { type: string }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/batches/{id}/cancel:
+    parameters:
+      - $ref: "#/components/parameters/Batch"
+    post:
+      operationId: cancelBatch
+      summary: Stop a batch; its finished results stay
+      responses:
+        "200": { $ref: "#/components/responses/Batch" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/batches/{id}/retry:
+    parameters:
+      - $ref: "#/components/parameters/Batch"
+    post:
+      operationId: retryBatch
+      summary: Run a batch's failed and canceled jobs again
+      parameters:
+        - $ref: "#/components/parameters/MaxStates"
+      responses:
+        "200": { $ref: "#/components/responses/Batch" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/jobs/{id}:
+    parameters:
+      - $ref: "#/components/parameters/Job"
+    get:
+      operationId: getJob
+      summary: Read one job's result, or wait for it
+      parameters:
+        - $ref: "#/components/parameters/WithPuzzles"
+        - $ref: "#/components/parameters/Wait"
+      responses:
+        "200":
+          description: The result, which may be pending.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Result" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/jobs/{id}/drawing:
+    parameters:
+      - $ref: "#/components/parameters/Job"
+    get:
+      operationId: drawJob
+      summary: Draw a job's board, with its solution animated
+      parameters:
+        - $ref: "#/components/parameters/Wait"
+      responses:
+        "200":
+          description: The drawing. An invalid job has none, which is a 404.
+          content:
+            image/svg+xml:
+              schema: { type: string }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/workers:
+    get:
+      operationId: listWorkers
+      summary: List the live workers, and the backlog
+      responses:
+        "200":
+          description: The system as it stands.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Overview" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /healthz:
+    get:
+      operationId: checkAlive
+      summary: Check that the server runs
+      security: []
+      responses:
+        "200": { $ref: "#/components/responses/Text" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /readyz:
+    get:
+      operationId: checkReady
+      summary: Check that the server reaches Redis
+      security: []
+      responses:
+        "200": { $ref: "#/components/responses/Text" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /metrics:
+    get:
+      operationId: getMetrics
+      summary: Read the Prometheus metrics of the whole system
+      security: []
+      responses:
+        "200": { $ref: "#/components/responses/Text" }
+        default: { $ref: "#/components/responses/Problem" }
+
+components:
+  securitySchemes:
+    token: { type: http, scheme: bearer }
+
+  parameters:
+    Batch: { name: id, in: path, required: true, schema: { $ref: "#/components/schemas/BatchID" } }
+    Job: { name: id, in: path, required: true, schema: { type: string, example: "nightly:17" } }
+    MaxStates: { name: max_states, in: query, description: The search budget of each job., schema: { type: integer, minimum: 1 } }
+    WithPuzzles: { name: with_puzzles, in: query, description: Include the puzzle so that the result is valid input., schema: { type: boolean } }
+    Wait:
+      name: wait
+      in: query
+      description: >-
+        How long to wait for the work to finish: a duration or a number of seconds, up to
+        an hour, or `true` for an hour. After that the reply shows the work as it stands.
+      schema: { type: string, example: 30s }
+
+  responses:
+    Batch:
+      description: The batch's status.
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/Batch" }
+    Text:
+      description: All is well.
+      content:
+        text/plain:
+          schema: { type: string }
+    Problem:
+      description: |
+        - 400: a bad parameter, ID or body
+        - 401: the token is missing or wrong
+        - 403: another site's page, or an unknown host
+        - 404: no such batch, job or route
+        - 405: a method that the route does not take
+        - 408, 413, 415, 429: an upload that is silent, too large, in another encoding than gzip, or one too many
+        - 409: the name holds other input, or the batch is not fully submitted
+        - 500: damaged data, or a fault that the server's log explains
+        - 503: Redis is out of reach, or the server is stopping
+        - 507: Redis has no room
+      content:
+        application/problem+json:
+          schema: { $ref: "#/components/schemas/Problem" }
+
+  schemas:
+    BatchID: { type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$" }
+    Count: { type: integer, minimum: 0 }
+    Status: { type: string, enum: [solved, over_limit, unsolvable, invalid, failed, canceled, pending] }
+
+    Batch:
+      type: object
+      additionalProperties: false
+      required: [id, state, total, finished, counts, malformed, histogram, priority, max_states, created_at, jobs_per_second]
+      properties:
+        id: { $ref: "#/components/schemas/BatchID" }
+        state: { type: string, enum: [submitting, running, done, canceled, ""], description: Empty for a listed batch that cannot be read. }
+        total: { $ref: "#/components/schemas/Count" }
+        finished: { $ref: "#/components/schemas/Count" }
+        counts:
+          type: object
+          additionalProperties: false
+          required: [solved, over_limit, unsolvable, invalid, failed, canceled]
+          properties:
+            solved: { $ref: "#/components/schemas/Count" }
+            over_limit: { $ref: "#/components/schemas/Count" }
+            unsolvable: { $ref: "#/components/schemas/Count" }
+            invalid: { $ref: "#/components/schemas/Count" }
+            failed: { $ref: "#/components/schemas/Count" }
+            canceled: { $ref: "#/components/schemas/Count" }
+        malformed: { type: integer, description: Invalid jobs in the input whether finished or not. }
+        histogram:
+          type: array
+          description: The jobs that have a path of min to max moves.
+          items:
+            type: object
+            additionalProperties: false
+            required: [min, max, jobs]
+            properties:
+              min: { $ref: "#/components/schemas/Count" }
+              max: { $ref: "#/components/schemas/Count" }
+              jobs: { $ref: "#/components/schemas/Count" }
+        priority: { type: string }
+        max_states: { $ref: "#/components/schemas/Count" }
+        created_at: { type: string, format: date-time }
+        ended_at: { type: string, format: date-time }
+        expires_at: { type: string, format: date-time }
+        jobs_per_second: { type: number, description: The recent rate; the overall one once the batch has ended. }
+        seconds_left: { type: number }
+        stalled: { type: string, description: Why the batch is not moving. }
+        warnings: { type: array, items: { type: string }, maxItems: 100, description: Only in the reply to an upload. }
+
+    Result:
+      type: object
+      description: With its puzzle, it also has the numbers of its kind, such as a rectangle's height.
+      required: [id, status]
+      properties:
+        id: { type: string }
+        kind: { type: string }
+        name: { type: string }
+        status: { $ref: "#/components/schemas/Status" }
+        moves: { $ref: "#/components/schemas/Count" }
+        path: { type: string, description: A letter per move. }
+        error: { type: string }
+        source: { type: string, example: "levels.txt:177" }
+        grid: { type: array, items: { type: string } }
+        max_moves: { $ref: "#/components/schemas/Count" }
+        meta: { description: What the input had under meta or in unknown fields., nullable: true }
+
+    Overview:
+      type: object
+      additionalProperties: false
+      required: [workers, backlog]
+      properties:
+        workers:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [id, host, pid, started_at, concurrency, busy, jobs, jobs_per_second]
+            properties:
+              id: { type: string }
+              host: { type: string }
+              pid: { type: integer }
+              started_at: { type: string, format: date-time }
+              concurrency: { type: integer }
+              busy: { type: integer, description: Chunks in hand. }
+              jobs: { type: integer, description: Finished since it started. }
+              jobs_per_second: { type: number }
+        backlog:
+          type: object
+          additionalProperties: false
+          required: [jobs, seconds, oldest_seconds]
+          properties:
+            jobs: { type: integer }
+            seconds: { type: number, description: How long the jobs take at the recent rate; 0 if there is none. }
+            oldest_seconds: { type: number }
+        stalled: { type: string, description: Why no batch can move. }
+
+    Problem:
+      type: object
+      additionalProperties: false
+      required: [title, status, detail]
+      properties:
+        title: { type: string }
+        status: { type: integer }
+        detail: { type: string }

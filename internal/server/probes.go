@@ -1,0 +1,42 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/puzzleq/puzzleq/internal/metrics"
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+const pingTimeout = 2 * time.Second
+
+func alive(w http.ResponseWriter, _ *http.Request) error {
+	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	_, err := fmt.Fprintln(w, "ok")
+	return err
+}
+
+func (s *server) ready(w http.ResponseWriter, r *http.Request) error {
+	ctx, cancel := context.WithTimeout(r.Context(), pingTimeout)
+	defer cancel()
+	if err := s.client.Ping(ctx); err != nil {
+		return fmt.Errorf("not ready: %w (%w)", tasks.ErrUnavailable, err)
+	}
+	return alive(w, r)
+}
+
+// ForWorker returns the handler of a worker's own /metrics and /healthz.
+func ForWorker(totals func() tasks.Totals, healthy func() error) http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", metrics.Worker(totals, healthy))
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, r *http.Request) {
+		if healthy() != nil {
+			answerError(w, r, tasks.ErrUnavailable) // the worker has logged the cause
+			return
+		}
+		_ = alive(w, r) // there is nobody left to tell
+	})
+	return mux
+}

@@ -1,0 +1,65 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/puzzleq/puzzleq/internal/input"
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+// A problem is an error in the form of RFC 9457.
+type problem struct {
+	Title  string `json:"title"`
+	Status int    `json:"status"`
+	Detail string `json:"detail"`
+}
+
+func (p problem) Error() string { return p.Detail }
+
+func refuse(status int, detail string) problem {
+	return problem{Title: http.StatusText(status), Status: status, Detail: detail}
+}
+
+// problemOf is the one place where errors get their status. Those that could
+// tell where Redis is keep their details for the log.
+func problemOf(r *http.Request, err error) problem {
+	var p problem
+	switch {
+	case errors.As(err, &p), errors.As(context.Cause(r.Context()), &p):
+		return p
+	case errors.Is(err, input.ErrTooLarge):
+		return refuse(http.StatusRequestEntityTooLarge, err.Error())
+	case errors.Is(err, tasks.ErrInvalid):
+		return refuse(http.StatusBadRequest, err.Error())
+	case errors.Is(err, tasks.ErrNotFound):
+		return refuse(http.StatusNotFound, err.Error())
+	case errors.Is(err, tasks.ErrConflict), errors.Is(err, tasks.ErrIncomplete):
+		return refuse(http.StatusConflict, err.Error())
+	case errors.Is(err, tasks.ErrFull):
+		return refuse(http.StatusInsufficientStorage, err.Error())
+	case errors.Is(err, tasks.ErrUnreadable):
+		return refuse(http.StatusInternalServerError, err.Error())
+	case errors.Is(err, tasks.ErrUnavailable):
+		return refuse(http.StatusServiceUnavailable, tasks.ErrUnavailable.Error())
+	case r.Context().Err() != nil:
+		return refuse(http.StatusRequestTimeout, "the client went away")
+	}
+	return refuse(http.StatusInternalServerError, "the request failed; the server's log says why")
+}
+
+func answerError(w http.ResponseWriter, r *http.Request, err error) {
+	p, h := problemOf(r, err), w.Header()
+	h.Set("Content-Type", "application/problem+json")
+	switch p.Status {
+	case http.StatusUnauthorized:
+		h.Set("WWW-Authenticate", `Bearer realm="puzzleq"`)
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		h.Set("Retry-After", "1")
+	}
+	if r.ContentLength != 0 {
+		h.Set("Connection", "close") // or else the answer would wait for the rest of the body
+	}
+	_ = writeJSON(w, p.Status, p) // there is nobody left to tell
+}

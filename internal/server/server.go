@@ -1,0 +1,99 @@
+// Package server is puzzleq over HTTP: the API, the dashboard and the probes.
+// It is a thin layer over package producer and keeps no state, so any number of
+// servers can share a Redis.
+package server
+
+import (
+	"cmp"
+	"log/slog"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/puzzleq/puzzleq/internal/metrics"
+	"github.com/puzzleq/puzzleq/producer"
+)
+
+// Options configure a server. The zero value of each is its default.
+type Options struct {
+	Token     string        // the bearer token that /v1 demands, if any
+	Hosts     []string      // names, beyond localhost, by which a server without a token is reached
+	Retention time.Duration // of the batches that name none
+	Logger    *slog.Logger
+
+	MaxBytes   int64         // of one upload, both as sent and decompressed
+	MaxUploads int           // at once
+	MaxSilence time.Duration // of a client that should be sending or reading
+}
+
+// The limits, which docs/http.md and openapi.yaml state too.
+const (
+	defaultMaxBytes   = 1 << 30
+	defaultMaxUploads = 128
+	defaultMaxSilence = time.Minute
+	maxWait           = time.Hour
+	maxHeaderTime     = 10 * time.Second
+	maxHeaderBytes    = 64 << 10
+)
+
+type server struct {
+	Options
+	client  *producer.Client
+	uploads chan struct{} // holds a value for each upload under way
+}
+
+// A handler leaves its error to be answered, unless its reply has begun.
+type handler func(http.ResponseWriter, *http.Request) error
+
+// New returns the handler of every route.
+func New(client *producer.Client, opts Options) http.Handler {
+	opts.Logger = cmp.Or(opts.Logger, slog.Default())
+	opts.MaxBytes = cmp.Or(opts.MaxBytes, defaultMaxBytes)
+	opts.MaxUploads = cmp.Or(opts.MaxUploads, defaultMaxUploads)
+	opts.MaxSilence = cmp.Or(opts.MaxSilence, defaultMaxSilence)
+	s := &server{Options: opts, client: client, uploads: make(chan struct{}, opts.MaxUploads)}
+
+	mux, methods := http.NewServeMux(), map[string][]string{}
+	route := func(method, path string, h handler) {
+		mux.Handle(method+" "+path, s.exchange(h))
+		methods[path] = append(methods[path], method)
+	}
+	route("GET", "/v1/batches", s.list)
+	route("POST", "/v1/batches", s.submit)
+	route("GET", "/v1/batches/{id}", s.status)
+	route("DELETE", "/v1/batches/{id}", s.delete)
+	route("GET", "/v1/batches/{id}/results", s.results)
+	route("GET", "/v1/batches/{id}/events", s.events)
+	route("POST", "/v1/batches/{id}/cancel", s.cancel)
+	route("POST", "/v1/batches/{id}/retry", s.retry)
+	route("GET", "/v1/jobs/{id}", s.job)
+	route("GET", "/v1/jobs/{id}/drawing", s.drawing)
+	route("GET", "/v1/workers", s.workers)
+	route("GET", "/healthz", alive)
+	route("GET", "/readyz", s.ready)
+	route("GET", "/metrics", infallible(metrics.System(client.Overview)))
+	route("GET", "/openapi.yaml", description)
+	route("GET", "/{$}", dashboard)
+	route("GET", "/dashboard/{file}", dashboard)
+
+	// The mux's own refusals would be plain text.
+	for path, allowed := range methods {
+		mux.Handle(path, s.exchange(func(w http.ResponseWriter, _ *http.Request) error {
+			w.Header().Set("Allow", strings.Join(allowed, ", "))
+			return refuse(http.StatusMethodNotAllowed, "this route takes "+strings.Join(allowed, " or "))
+		}))
+	}
+	mux.Handle("/", s.exchange(func(http.ResponseWriter, *http.Request) error { return noRoute() }))
+	return mux
+}
+
+func noRoute() error {
+	return refuse(http.StatusNotFound, "there is no such route; /openapi.yaml lists them")
+}
+
+func infallible(h http.Handler) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		h.ServeHTTP(w, r)
+		return nil
+	}
+}
