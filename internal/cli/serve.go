@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 
 	"github.com/spf13/cobra"
 
@@ -41,10 +42,15 @@ func (a *app) serveCommand() *cobra.Command {
 func (a *app) serve(cmd *cobra.Command, embed bool) error {
 	a.service.Store(true)
 	ctx, s, log := cmd.Context(), &a.settings, a.logger(slog.LevelDebug)
-	listener, err := server.Listen(s.ServerListen, s.ServerToken != "" || s.ServerAllowOpen)
-	if errors.Is(err, server.ErrExposed) {
-		return fmt.Errorf("%w; set a token in PUZZLEQ_SERVER_TOKEN, or pass --allow-open", err)
-	} else if err != nil {
+	if s.ServerToken == "" && !s.ServerAllowOpen {
+		if err := server.CheckAddress(s.ServerListen); errors.Is(err, server.ErrExposed) {
+			return fmt.Errorf("%w; set a token in PUZZLEQ_SERVER_TOKEN, or pass --allow-open", err)
+		} else if err != nil {
+			return err
+		}
+	}
+	listener, err := net.Listen("tcp", s.ServerListen)
+	if err != nil {
 		return err
 	}
 	defer listener.Close()

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"log/slog"
+	"net"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
@@ -40,7 +41,7 @@ func (a *app) work(ctx context.Context) error {
 	group.Go(func() error { return w.Run(ctx) })
 	if address := a.settings.WorkerListen; address != "" {
 		group.Go(func() error {
-			listener, err := server.Listen(address, true) // it shows only counters, and changes nothing
+			listener, err := net.Listen("tcp", address) // anywhere, since it shows only counters
 			if err != nil {
 				return err
 			}

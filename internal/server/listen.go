@@ -18,17 +18,16 @@ const (
 // ErrExposed is an address that other hosts could reach.
 var ErrExposed = errors.New("other hosts could reach it")
 
-// Listen opens an address. Unless anywhere is set, it fails with ErrExposed for
-// all but loopback, and does so before it opens anything.
-func Listen(address string, anywhere bool) (net.Listener, error) {
+// CheckAddress fails with ErrExposed unless an address to listen on is loopback.
+func CheckAddress(address string) error {
 	resolved, err := net.ResolveTCPAddr("tcp", address)
-	if err == nil && !anywhere && !resolved.IP.IsLoopback() {
+	if err == nil && !resolved.IP.IsLoopback() {
 		err = ErrExposed
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot listen on %q: %w", address, err)
+		return fmt.Errorf("cannot listen on %q: %w", address, err)
 	}
-	return net.Listen("tcp", resolved.String())
+	return nil
 }
 
 // Serve answers requests until the context ends. Then it ends all waits and

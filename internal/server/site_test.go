@@ -1,0 +1,208 @@
+package server_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/getkin/kin-openapi/openapi3filter"
+	"github.com/getkin/kin-openapi/routers"
+	"github.com/getkin/kin-openapi/routers/gorillamux"
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/puzzleq/puzzleq/internal/server"
+	"github.com/puzzleq/puzzleq/internal/testbed"
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+const (
+	unsolvable = "3 5\n#####\n#BRO#\n#####\n" // both marbles fall
+	solvable   = "4 5\n#####\n#R.O#\n#B..#\n#####\n"
+	threeMoves = `{"kind":"marble","name":"<b>bend</b>","grid":["######","#R..##","###.##","#B#.O#","######"]}` + "\n"
+	malformed  = `{"kind":"marble","grid":["###"]}` + "\n"
+	mixed      = solvable + unsolvable + threeMoves + malformed
+)
+
+// A site is a running server, whose replies are all held against its OpenAPI file.
+type site struct {
+	*testing.T
+	url    string
+	client *http.Client
+	spec   *openapi3.T
+	routes routers.Router
+	stop   func() string // ends the server, and returns its log
+}
+
+type lockedBuffer struct {
+	sync.Mutex
+	bytes.Buffer
+}
+
+func (b *lockedBuffer) Write(p []byte) (int, error) {
+	b.Lock()
+	defer b.Unlock()
+	return b.Buffer.Write(p)
+}
+
+func start(t *testing.T, redis tasks.Redis, opts server.Options) *site {
+	t.Helper()
+	var log lockedBuffer
+	opts.Logger = slog.New(slog.NewJSONHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug}))
+	handler := server.New(testbed.Connect(t, redis), opts)
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	testbed.Must(t, err)
+	ctx, cancel := context.WithCancel(t.Context())
+	stopped := make(chan error)
+	go func() { stopped <- server.Serve(ctx, listener, handler, opts.Logger) }()
+
+	s := &site{T: t, url: "http://" + listener.Addr().String(), client: &http.Client{Transport: &http.Transport{}, Timeout: testbed.Patience}}
+	s.stop = sync.OnceValue(func() string {
+		s.client.CloseIdleConnections()
+		cancel()
+		testbed.Must(t, <-stopped)
+		log.Lock()
+		defer log.Unlock()
+		return log.String()
+	})
+	t.Cleanup(func() { s.stop() })
+	s.spec, err = openapi3.NewLoader().LoadFromFile("openapi.yaml")
+	testbed.Must(t, err)
+	s.routes, err = gorillamux.NewRouter(s.spec)
+	testbed.Must(t, err)
+	return s
+}
+
+// startWorking starts a server with a Redis and a worker of its own.
+func startWorking(t *testing.T, opts server.Options) *site {
+	t.Helper()
+	redis := testbed.AnyRedis(t)
+	testbed.StartWorker(t, redis)
+	return start(t, redis, opts)
+}
+
+// request takes a line such as "GET /path", and headers such as "Host: name".
+func (s *site) request(line string, body io.Reader, headers ...string) *http.Request {
+	method, path, _ := strings.Cut(line, " ")
+	r, err := http.NewRequestWithContext(s.Context(), method, s.url+path, body)
+	testbed.Must(s, err)
+	for _, header := range headers {
+		name, value, _ := strings.Cut(header, ": ")
+		if r.Header.Set(name, value); name == "Host" {
+			r.Host = value
+		}
+	}
+	return r
+}
+
+type answer struct {
+	status int
+	header http.Header
+	body   string
+}
+
+func (s *site) try(r *http.Request) (answer, error) {
+	reply, err := s.client.Do(r)
+	if err != nil {
+		return answer{}, err
+	}
+	defer reply.Body.Close()
+	body, err := io.ReadAll(reply.Body)
+	if route, params, unknown := s.routes.FindRoute(r); unknown == nil && err == nil {
+		kind := reply.Header.Get("Content-Type")
+		isJSON := strings.HasSuffix(kind, "json") && kind != "application/x-ndjson"
+		err = openapi3filter.ValidateResponse(r.Context(), &openapi3filter.ResponseValidationInput{
+			RequestValidationInput: &openapi3filter.RequestValidationInput{Request: r, Route: route, PathParams: params},
+			Status:                 reply.StatusCode, Header: reply.Header, Body: io.NopCloser(bytes.NewReader(body)),
+			Options: &openapi3filter.Options{IncludeResponseStatus: true, ExcludeResponseBody: !isJSON},
+		})
+		if described := route.Operation.Responses.Status(reply.StatusCode); reply.StatusCode < 400 &&
+			(described == nil || kind != "" && described.Value.Content.Get(kind) == nil) {
+			s.Errorf("%s: openapi.yaml lacks status %d with %q", r.URL, reply.StatusCode, kind)
+		}
+	}
+	return answer{reply.StatusCode, reply.Header, string(body)}, err
+}
+
+// check makes a request that must get a status.
+func (s *site) check(status int, r *http.Request) answer {
+	s.Helper()
+	got, err := s.try(r)
+	testbed.Must(s, err)
+	if got.status != status || status >= 400 && got.header.Get("Content-Type") != "application/problem+json" {
+		s.Fatalf("%s %s: got %d, %s, %.300s; want %d", r.Method, r.URL, got.status, got.header.Get("Content-Type"), got.body, status)
+	}
+	return got
+}
+
+func (s *site) want(status int, line string, headers ...string) string {
+	s.Helper()
+	return s.check(status, s.request(line, nil, headers...)).body
+}
+
+func (s *site) post(status int, query, body string, headers ...string) string {
+	s.Helper()
+	return s.check(status, s.request("POST /v1/batches?"+query, strings.NewReader(body), headers...)).body
+}
+
+// stream returns the body of a reply that has begun.
+func (s *site) stream(line string) io.Reader {
+	s.Helper()
+	reply, err := s.client.Do(s.request(line, nil)) //nolint:bodyclose // the cleanup does
+	testbed.Must(s, err)
+	s.Cleanup(func() { _ = reply.Body.Close() })
+	equal(s, reply.StatusCode, http.StatusOK)
+	return reply.Body
+}
+
+// hangingUpload sends the start of a body. The function breaks it off.
+func (s *site) hangingUpload(query, start string) (breakOff func()) {
+	body, send := io.Pipe()
+	var running sync.WaitGroup
+	running.Go(func() { _, _ = io.WriteString(send, start) })
+	running.Go(func() { _, _ = s.try(s.request("POST /v1/batches?"+query, body)) })
+	breakOff = func() {
+		send.CloseWithError(io.ErrUnexpectedEOF)
+		running.Wait()
+	}
+	s.Cleanup(breakOff)
+	return breakOff
+}
+
+type listing struct {
+	Batches []tasks.Batch
+	Next    string
+}
+
+func (s *site) batches() []tasks.Batch {
+	return decode[listing](s, s.want(200, "GET /v1/batches")).Batches
+}
+
+func decode[T any](t testing.TB, text string) (value T) {
+	t.Helper()
+	testbed.Must(t, json.Unmarshal([]byte(text), &value))
+	return value
+}
+
+func equal[T any](t testing.TB, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
+	}
+}
+
+func contains(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from %.2000q", part, text)
+		}
+	}
+}
