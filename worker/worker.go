@@ -109,6 +109,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	w.log.Info("worker started", "id", w.identity.ID, "concurrency", w.identity.Concurrency)
 
 	<-ctx.Done()
+	w.log.Info("worker stopping")
 	defer time.AfterFunc(finishFor, abandon).Stop()
 	stopped := make(chan struct{})
 	go func() {

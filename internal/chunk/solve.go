@@ -25,13 +25,11 @@ func Solve(ctx context.Context, s *solver.Solver, job *tasks.Job) (outcome tasks
 		}
 	}()
 	solution, err := s.Solve(ctx, job.Puzzle)
-	switch limit := job.Limit(); {
+	switch {
 	case err == nil && !solution.Solvable:
 		return tasks.Outcome{Status: tasks.Unsolvable}, nil
-	case err == nil && limit > 0 && len(solution.Path) > limit:
-		return tasks.Outcome{Status: tasks.OverLimit, Path: solution.Path}, nil
 	case err == nil:
-		return tasks.Outcome{Status: tasks.Solved, Path: solution.Path}, nil
+		return tasks.Outcome{Status: Verdict(job, solution.Path), Path: solution.Path}, nil
 	case ctx.Err() != nil:
 		return tasks.Outcome{Status: tasks.Pending}, ctx.Err()
 	case errors.Is(err, solver.ErrBudget):
@@ -39,6 +37,14 @@ func Solve(ctx context.Context, s *solver.Solver, job *tasks.Job) (outcome tasks
 		return tasks.Outcome{Status: tasks.Failed, Error: fmt.Sprintf("the search spent its budget of %d states; raise --max-states", budget)}, nil
 	}
 	return tasks.Outcome{Status: tasks.Invalid, Error: err.Error()}, nil
+}
+
+// Verdict returns the status of a job with that shortest path.
+func Verdict(job *tasks.Job, path string) tasks.Status {
+	if limit := job.Limit(); limit > 0 && len(path) > limit {
+		return tasks.OverLimit
+	}
+	return tasks.Solved
 }
 
 // SolveAll solves jobs on every core, with no queue, and yields their results

@@ -42,7 +42,7 @@ func (a *app) retryCommand() *cobra.Command {
 		func(ctx context.Context, client *producer.Client, id string) error {
 			return a.printChanged(client.Retry(ctx, id, maxStates))
 		})
-	countFlag(cmd, "max-states", 1, "raise the search budget of each job to `N` states", func(n int) { maxStates = n })
+	countFlag(cmd, &maxStates, "max-states", "raise the search budget of each job to `N` states")
 	return cmd
 }
 

@@ -25,21 +25,18 @@ func kindNames() (names []string) {
 	return names
 }
 
-// countFlag adds a flag for a whole number that is at least least.
-func countFlag(cmd *cobra.Command, name string, least int, usage string, set func(int)) {
-	cmd.Flags().Func(name, usage, func(text string) error {
-		n, err := strconv.Atoi(text)
-		if err != nil || n < least {
-			return fmt.Errorf("it takes a whole number of %d or more", least)
+// countFlag adds a flag for a positive whole number.
+func countFlag(cmd *cobra.Command, count *int, name, usage string) {
+	cmd.Flags().Func(name, usage, func(text string) (err error) {
+		if *count, err = strconv.Atoi(text); err != nil || *count < 1 {
+			return errors.New("it takes a whole number of 1 or more")
 		}
-		set(n)
 		return nil
 	})
 }
 
 func addMaxStates(cmd *cobra.Command, maxStates *int) {
-	usage := fmt.Sprintf("fail a job whose search visits over `N` states (default %d)", solver.DefaultMaxStates)
-	countFlag(cmd, "max-states", 1, usage, func(n int) { *maxStates = n })
+	countFlag(cmd, maxStates, "max-states", fmt.Sprintf("fail a job whose search visits over `N` states (default %d)", solver.DefaultMaxStates))
 }
 
 // puzzleFlags say how puzzles are read and results are written. A command adds

@@ -57,8 +57,8 @@ only what it could send, mostly small, and rich in edge cases.`,
 
 func addGenFlags(cmd *cobra.Command, opts *gen.Options) {
 	set := cmd.Flags()
-	countFlag(cmd, "count", 1, "make `N` puzzles (default 10)", func(n int) { opts.Count = n })
-	countFlag(cmd, "tries", 1, "give up after `N` unwanted boards in a row (default: some seconds' worth)", func(n int) { opts.Tries = n })
+	countFlag(cmd, &opts.Count, "count", "make `N` puzzles (default 10)")
+	countFlag(cmd, &opts.Tries, "tries", "give up after `N` unwanted boards in a row (default: some seconds' worth)")
 	set.Uint64Var(&opts.Seed, "seed", 1, "another `NUMBER` gives other puzzles")
 	set.BoolVar(&opts.Maze, "maze", false, "make corridors in place of scattered obstacles")
 	set.BoolVar(&opts.Distinct, "distinct", false, "keep no board twice")

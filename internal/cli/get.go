@@ -19,7 +19,7 @@ func (a *app) getCommand() *cobra.Command {
 		Args:              takes(1, -1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.withClient(func(ctx context.Context, client *producer.Client, args []string) error {
-			report := a.newReport(&flags)
+			report := a.newStoredReport(&flags)
 			q := producer.Query{Puzzles: flags.puzzles, Wait: wait.wait, Deadline: wait.deadline(), Waiting: report.waiting}
 			for _, arg := range args {
 				id, err := tasks.ParseJobID(arg)

@@ -46,7 +46,7 @@ func (a *app) resultsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.newReport(&flags).export(ctx, client, batch,
+			return a.newStoredReport(&flags).export(ctx, client, batch,
 				producer.Query{Filter: filter.Filter, Puzzles: flags.puzzles, Wait: wait.wait, Deadline: wait.deadline()})
 		}),
 	}

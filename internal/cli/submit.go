@@ -49,7 +49,7 @@ func (a *app) submitCommand() *cobra.Command {
 		}),
 	}
 	flags.addSubmit(cmd)
-	flags.waitFlags.add(cmd, "print the results in place of the ID")
+	flags.add(cmd, "print the results in place of the ID")
 	return cmd
 }
 

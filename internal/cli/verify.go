@@ -63,7 +63,7 @@ Standard output is then the smallest board that it gets wrong.`,
 	addMaxStates(cmd, &maxStates)
 	cmd.Flags().StringVar(&program.Command, "run", "", "get the answers from this shell `COMMAND`")
 	cmd.Flags().DurationVar(&program.TimeLimit, "time-limit", 2*time.Second, "end each run of the command after `DURATION`")
-	countFlag(cmd, "concurrency", 1, "run the command `N` times at once (default: one a core)", func(n int) { program.Parallel = n })
+	countFlag(cmd, &program.Parallel, "concurrency", "run the command `N` times at once (default: one a core)")
 	return cmd
 }
 

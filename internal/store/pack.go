@@ -13,8 +13,10 @@ import (
 // Boards have few symbols and few repeats, so Huffman coding alone packs them as
 // tightly as zstd does, in a fraction of the time.
 //
-//	packed = format byte, block..., CRC-32 of the plain bytes
-//	block  = plain length, text; the text is the plain bytes if it is as long
+//	packed = format byte, block..., CRC-32 of all that
+//	block  = plain length, coded length, coded bytes
+//
+// A block that does not shrink is kept plain, and a run of one byte as that byte.
 const blockSize = 128 << 10
 
 // A packer reuses its memory from one call to the next.
@@ -34,7 +36,7 @@ func (p *packer) pack(plain []byte) string {
 		}
 		p.packed = appendText(appendInt(p.packed, len(block)), coded)
 	}
-	p.packed = binary.LittleEndian.AppendUint32(p.packed, crc32.ChecksumIEEE(plain))
+	p.packed = binary.LittleEndian.AppendUint32(p.packed, crc32.ChecksumIEEE(p.packed))
 	return string(p.packed)
 }
 
@@ -49,6 +51,13 @@ func unpack(packed string) ([]byte, error) {
 	}
 	data := []byte(packed)
 	blocks, sum := data[1:len(data)-crc32.Size], binary.LittleEndian.Uint32(data[len(data)-crc32.Size:])
+	if crc32.ChecksumIEEE(data[:1+len(blocks)]) != sum {
+		return nil, errDamaged
+	}
+	return unpackBlocks(blocks)
+}
+
+func unpackBlocks(blocks []byte) ([]byte, error) {
 	total := 0
 	for d := (decoder{data: blocks}); d.at < len(blocks); d.bytes() {
 		size := d.int()
@@ -64,9 +73,6 @@ func unpack(packed string) ([]byte, error) {
 			return nil, errDamaged
 		}
 		plain = plain[:len(plain)+size]
-	}
-	if crc32.ChecksumIEEE(plain) != sum {
-		return nil, errDamaged
 	}
 	return plain, nil
 }

@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"iter"
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/puzzleq/puzzleq/examples"
 	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/internal/input"
 	"github.com/puzzleq/puzzleq/internal/output"
@@ -122,9 +122,9 @@ func TestVerdictsAsJSON(t *testing.T) {
 }
 
 func TestOurOwnOutputIsRight(t *testing.T) {
-	files, _ := examples.Files.ReadDir(".")
+	files, _ := os.ReadDir("../../examples")
 	for _, file := range files {
-		puzzles, _ := examples.Files.ReadFile(file.Name())
+		puzzles, _ := os.ReadFile("../../examples/" + file.Name())
 		for _, opts := range []output.Options{{Format: output.JSONL}, {Format: output.Judge}, {Format: output.Judge, Problem: problem(15644)}} {
 			var answers bytes.Buffer
 			w, want := output.NewWriter(&answers, opts), ""

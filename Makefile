@@ -1,0 +1,46 @@
+VERSION ?= $(patsubst v%,%,$(shell git describe --tags --always --dirty 2>/dev/null || echo dev))
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+DIST ?= dist
+LINTER := bin/golangci-lint-v2.15.0
+BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X github.com/puzzleq/puzzleq/internal/cli.version=$(VERSION)'
+
+.PHONY: build test lint compose-test bench bench-large bench-scale dist
+
+build:
+	$(BUILD) -o bin/ ./cmd/puzzleq
+
+test:
+	go test ./...
+
+lint: $(LINTER)
+	go vet -tags compose ./...
+	$(LINTER) run --build-tags compose
+
+$(LINTER):
+	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(lastword $(subst -, ,$@))
+	mv bin/golangci-lint $@
+
+compose-test:
+	go test -tags compose -count 1 -v -run Compose ./internal/e2e
+
+BENCH := go test -tags compose -run '^$$' -benchtime 1x -timeout 1h ./internal/e2e -bench
+
+bench:
+	$(BENCH) 'Solver|Pipeline|Latency|Capacity'
+
+bench-large:
+	$(BENCH) Large
+
+bench-scale:
+	$(BENCH) Scale
+
+dist:
+	mkdir -p $(DIST) && rm -f $(DIST)/puzzleq_*.tar.gz
+	set -e; for platform in $(PLATFORMS); do \
+		stage=$$(mktemp -d); \
+		GOOS=$${platform%/*} GOARCH=$${platform#*/} $(BUILD) -o $$stage/ ./cmd/puzzleq; \
+		cp -R README.md docs examples configs/puzzleq.yaml $$stage; \
+		tar -C $$stage -czf $(DIST)/puzzleq_$(VERSION)_$${platform%/*}_$${platform#*/}.tar.gz $$(ls $$stage); \
+		rm -r $$stage; \
+	done
+	cd $(DIST) && $$(command -v sha256sum || echo shasum -a 256) puzzleq_*.tar.gz >checksums.txt

@@ -1,0 +1,66 @@
+package testbed
+
+import (
+	"iter"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/puzzleq/puzzleq/internal/chunk"
+	"github.com/puzzleq/puzzleq/producer"
+	"github.com/puzzleq/puzzleq/solver"
+	"github.com/puzzleq/puzzleq/solver/grid"
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+// Jobs returns the same random square boards for the same arguments. Mazes are for pacman.
+func Jobs(t testing.TB, kindName string, side, count int) []tasks.Job {
+	t.Helper()
+	kind, err := solver.KindNamed(kindName)
+	Must(t, err)
+	jobs, random := make([]tasks.Job, count), rand.New(rand.NewPCG(uint64(side), uint64(count)))
+	for i := range jobs {
+		board, err := kind.Generate(random, grid.Shape{Rows: side, Cols: side, Density: -1, Maze: kindName == "pacman"})
+		Must(t, err)
+		jobs[i] = tasks.Job{Puzzle: solver.Puzzle{Kind: kind, Board: board}, File: "boards.txt", Line: i + 1}
+	}
+	return jobs
+}
+
+// Undisturbed returns the JSON Lines that a batch of the jobs must give.
+func Undisturbed(t testing.TB, batch string, jobs []tasks.Job) string {
+	t.Helper()
+	var lines []byte
+	for result, err := range chunk.SolveAll(t.Context(), producer.Jobs(jobs...), 0) {
+		Must(t, err)
+		result.ID.Batch = batch
+		lines = append(result.AppendJSON(lines, false), '\n')
+	}
+	return string(lines)
+}
+
+// Lines returns results as JSON Lines, and the error that ended them.
+func Lines(results iter.Seq2[tasks.Result, error]) (string, error) {
+	var lines []byte
+	for result, err := range results {
+		if err != nil {
+			return string(lines), err
+		}
+		lines = append(result.AppendJSON(lines, false), '\n')
+	}
+	return string(lines), nil
+}
+
+// SameLines fails the test at the first line that differs.
+func SameLines(t testing.TB, got, want string) {
+	t.Helper()
+	if got == want {
+		return
+	}
+	gotLines, wantLines := append(strings.Split(got, "\n"), "(no more)"), append(strings.Split(want, "\n"), "(no more)")
+	at := 0
+	for gotLines[at] == wantLines[at] {
+		at++
+	}
+	t.Fatalf("line %d:\ngot  %.300s\nwant %.300s", at+1, gotLines[at], wantLines[at])
+}

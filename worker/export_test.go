@@ -1,0 +1,17 @@
+package worker
+
+import (
+	"context"
+
+	"github.com/puzzleq/puzzleq/internal/chunk"
+	"github.com/puzzleq/puzzleq/solver"
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+// BeforeEachJob lets a test watch, stall or crash the worker. Call it before Run.
+func (w *Worker) BeforeEachJob(before func(context.Context, *tasks.Job)) {
+	w.solve = func(ctx context.Context, s *solver.Solver, job *tasks.Job) (tasks.Outcome, error) {
+		before(ctx, job)
+		return chunk.Solve(ctx, s, job)
+	}
+}

@@ -1,0 +1,182 @@
+package worker_test
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"github.com/puzzleq/puzzleq/internal/chunk"
+	"github.com/puzzleq/puzzleq/internal/testbed"
+	"github.com/puzzleq/puzzleq/producer"
+	"github.com/puzzleq/puzzleq/tasks"
+	"github.com/puzzleq/puzzleq/worker"
+)
+
+// With this set to a Redis URL, the test binary is a worker that dies of any job named poison.
+const fragileVariable = "PUZZLEQ_TEST_FRAGILE_WORKER"
+
+func TestMain(m *testing.M) {
+	if url := os.Getenv(fragileVariable); url != "" {
+		w, err := worker.New(context.Background(), worker.Options{Redis: tasks.Redis{URL: url}})
+		if err == nil {
+			w.BeforeEachJob(func(_ context.Context, job *tasks.Job) {
+				if job.Name == "poison" {
+					os.Exit(9)
+				}
+			})
+			err = w.Run(context.Background())
+		}
+		panic(err)
+	}
+	goleak.VerifyTestMain(m)
+}
+
+// start runs a one-slot worker that calls before ahead of each job.
+func start(t *testing.T, redis tasks.Redis, before func(context.Context, *tasks.Job)) (stop func()) {
+	t.Helper()
+	w, err := worker.New(t.Context(), worker.Options{Redis: redis, Concurrency: 1, Logger: slog.New(slog.NewTextHandler(t.Output(), nil))})
+	testbed.Must(t, err)
+	w.BeforeEachJob(before)
+	ctx, cancel := context.WithCancel(t.Context())
+	stopped := make(chan error)
+	go func() { stopped <- w.Run(ctx) }()
+	stop = sync.OnceFunc(func() {
+		cancel()
+		testbed.Must(t, <-stopped)
+	})
+	t.Cleanup(stop)
+	return stop
+}
+
+func submit(t *testing.T, client *producer.Client, jobs []tasks.Job, opts producer.SubmitOptions) {
+	t.Helper()
+	_, err := client.Submit(t.Context(), producer.Jobs(jobs...), opts)
+	testbed.Must(t, err)
+}
+
+// stuck is a job that never ends by itself.
+func stuck(entered, left chan<- struct{}) func(context.Context, *tasks.Job) {
+	return func(ctx context.Context, _ *tasks.Job) {
+		close(entered)
+		<-ctx.Done()
+		close(left)
+	}
+}
+
+func TestStoppingHandsBackALongChunk(t *testing.T) {
+	t.Parallel()
+	redis := testbed.StartRedis(t)
+	client, jobs := testbed.Connect(t, redis.Config()), testbed.Jobs(t, "marble", 6, 5)
+	entered := make(chan struct{})
+	stop := start(t, redis.Config(), stuck(entered, make(chan struct{})))
+	submit(t, client, jobs, producer.SubmitOptions{Batch: "long"})
+	<-entered
+	stop()
+	if waiting := redis.Client.ZCard(t.Context(), "puzzleq:batch:{long}:waiting").Val(); waiting != 1 {
+		t.Errorf("%d chunks are waiting, want the one handed back", waiting)
+	}
+	testbed.StartWorker(t, redis.Config())
+	testbed.Whole(t, client, redis.Client, "long", testbed.Undisturbed(t, "long", jobs))
+}
+
+func TestCancelStopsARunningSearch(t *testing.T) {
+	t.Parallel()
+	redis := testbed.AnyRedis(t)
+	client, entered, left := testbed.Connect(t, redis), make(chan struct{}), make(chan struct{})
+	start(t, redis, stuck(entered, left))
+	submit(t, client, testbed.Jobs(t, "marble", 6, 5), producer.SubmitOptions{Batch: "long"})
+	<-entered
+	status, err := client.Cancel(t.Context(), "long")
+	<-left
+	if err != nil || status.Counts.Canceled != 5 {
+		t.Errorf("got %+v, %v", status, err)
+	}
+}
+
+func TestPriorities(t *testing.T) {
+	t.Parallel()
+	redis := testbed.StartRedis(t)
+	client := testbed.Connect(t, redis.Config())
+	// Each board weighs as much as a chunk, and with no budget fails at once.
+	const each = 200
+	board := testbed.Jobs(t, "pacman", 91, 1)[0]
+	for _, priority := range []tasks.Priority{tasks.Low, tasks.High} {
+		board.Name = string(priority)
+		submit(t, client, slices.Repeat([]tasks.Job{board}, each), producer.SubmitOptions{Batch: board.Name, Priority: priority, MaxStates: 1})
+	}
+	board.Name = "small"
+	submit(t, client, []tasks.Job{board}, producer.SubmitOptions{Priority: tasks.Low, MaxStates: 1})
+
+	started := make(chan string, 2*each+1)
+	start(t, redis.Config(), func(_ context.Context, job *tasks.Job) { started <- job.Name })
+	count := map[string]int{}
+	for count["high"] < each {
+		if name := <-started; name == "small" && count["high"] > each/2 {
+			t.Errorf("a small batch waited for %v", count)
+		} else {
+			count[name]++
+		}
+	}
+	// Sixteen of the low jobs are at the front. About 20 more should have run, and none is a starved queue.
+	if count["low"] <= 16 || count["low"] > each/2 || count["small"] != 1 {
+		t.Errorf("when the high batch ended, the jobs started were %v", count)
+	}
+}
+
+func TestOnlyTheGuiltyJobFails(t *testing.T) {
+	t.Parallel()
+	redis := testbed.StartRedis(t)
+	client, jobs := testbed.Connect(t, redis.Config()), testbed.Jobs(t, "marble", 6, chunk.MaxJobs+20)
+	jobs[chunk.MaxJobs+6].Name = "poison"
+	submit(t, client, jobs, producer.SubmitOptions{Batch: "toxic"})
+
+	ctx, stop := context.WithCancel(t.Context())
+	deaths := make(chan int)
+	go func() {
+		count := -1
+		for ; ctx.Err() == nil && count < 20; count++ {
+			fragile := exec.CommandContext(ctx, os.Args[0])
+			fragile.Env = append(os.Environ(), fragileVariable+"="+redis.URL(), "GORACE=atexit_sleep_ms=0")
+			_ = fragile.Run() // it dies, or is killed at the end
+			// Spare the test the wait for the dead worker's leases.
+			for _, first := range []int{1, chunk.MaxJobs + 1} {
+				redis.Client.Do(ctx, "ZADD", "puzzleq:batch:{toxic}:leases", "XX", 0, first)
+			}
+		}
+		deaths <- count
+	}()
+	defer func() {
+		if stop(); <-deaths != 5 {
+			t.Error("the job did not fail after exactly 5 deaths")
+		}
+	}()
+	want := strings.SplitAfter(testbed.Undisturbed(t, "toxic", jobs), "\n")
+	want[chunk.MaxJobs+6] = fmt.Sprintf(`{"id":"toxic:%d","kind":"marble","name":"poison","status":"failed",`+
+		`"error":"workers keep crashing on this job; check their logs and memory limits","source":"boards.txt:%[1]d"}`+"\n", chunk.MaxJobs+7)
+	testbed.Whole(t, client, redis.Client, "toxic", strings.Join(want, ""))
+}
+
+// The gate goes by the shape of asynq's commands, so this fails if a new asynq changes them.
+func TestAnIdleWorkerPollsSlowly(t *testing.T) {
+	t.Parallel()
+	redis := testbed.StartRedis(t)
+	testbed.StartWorker(t, redis.Config())
+	calls := func(command string) int {
+		stats := redis.Client.InfoMap(t.Context(), "commandstats").Item("Commandstats", "cmdstat_"+command)
+		count, _ := strconv.Atoi(strings.TrimPrefix(strings.Split(stats, ",")[0], "calls="))
+		return count
+	}
+	testbed.Eventually(t, "three heartbeats have passed", func() bool { return calls("zadd") >= 3 })
+	if polls, beats := calls("rpoplpush"), calls("zadd"); polls == 0 || polls > 12*beats {
+		t.Errorf("%d polls of a queue in %d heartbeats", polls, beats)
+	}
+}
