@@ -95,6 +95,16 @@ func TestDeadUploaderFreesItsSlotAndItsBatch(t *testing.T) {
 	})
 }
 
+func TestStoppingRemovesAnUnnamedUpload(t *testing.T) {
+	t.Parallel()
+	redis := testbed.AnyRedis(t)
+	s, other := start(t, redis, server.Options{}), start(t, redis, server.Options{})
+	s.hangingUpload("", solvable)
+	testbed.Eventually(t, "the upload has begun", func() bool { return len(other.batches()) == 1 })
+	s.stop()
+	testbed.Eventually(t, "the batch is gone", func() bool { return len(other.batches()) == 0 })
+}
+
 func TestSilenceEndsAnUploadButNotAWait(t *testing.T) {
 	t.Parallel()
 	s := start(t, testbed.AnyRedis(t), server.Options{MaxSilence: 500 * time.Millisecond})

@@ -27,7 +27,7 @@ func refuse(status int, detail string) problem {
 func problemOf(r *http.Request, err error) problem {
 	var p problem
 	switch {
-	case errors.As(err, &p), errors.As(context.Cause(r.Context()), &p):
+	case errors.As(context.Cause(r.Context()), &p), errors.As(err, &p):
 		return p
 	case errors.Is(err, input.ErrTooLarge):
 		return refuse(http.StatusRequestEntityTooLarge, err.Error())

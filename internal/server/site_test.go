@@ -155,7 +155,7 @@ func (s *site) post(status int, query, body string, headers ...string) string {
 // stream returns the body of a reply that has begun.
 func (s *site) stream(line string) io.Reader {
 	s.Helper()
-	reply, err := s.client.Do(s.request(line, nil)) //nolint:bodyclose // the cleanup does
+	reply, err := s.client.Do(s.request(line, nil))
 	testbed.Must(s, err)
 	s.Cleanup(func() { _ = reply.Body.Close() })
 	equal(s, reply.StatusCode, http.StatusOK)

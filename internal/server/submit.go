@@ -89,7 +89,8 @@ func (s *server) store(w http.ResponseWriter, r *http.Request, u upload) (got re
 	}
 	reading := u.Options()
 	reading.Warn, reading.MaxBytes = u.Warn, s.MaxBytes
-	body := &body{raw: http.MaxBytesReader(nil, r.Body, s.MaxBytes), control: http.NewResponseController(w), patience: s.MaxSilence}
+	body := &body{r.Context(), http.MaxBytesReader(nil, r.Body, s.MaxBytes), http.NewResponseController(w), s.MaxSilence}
+	defer context.AfterFunc(r.Context(), body.interrupt)()
 	got.Batch, err = s.client.Submit(r.Context(), input.Read(u.source, body, reading), u.SubmitOptions)
 	if err != nil && u.Batch == "" && !errors.Is(err, tasks.ErrUnavailable) {
 		// Nobody knows this batch's ID, so nobody could resume it.
@@ -106,13 +107,20 @@ func tooLarge(limit int64) error {
 
 // A body gives up on a client that has stopped sending, and blames the client for its errors.
 type body struct {
+	request  context.Context
 	raw      io.Reader
 	control  *http.ResponseController
 	patience time.Duration
 }
 
+// interrupt ends a read under way, which the end of the request alone does not.
+func (b *body) interrupt() { _ = b.control.SetReadDeadline(time.Now()) }
+
 func (b *body) Read(p []byte) (int, error) {
 	_ = b.control.SetReadDeadline(time.Now().Add(b.patience)) // if it fails, so does the read
+	if b.request.Err() != nil {
+		return 0, context.Cause(b.request)
+	}
 	n, err := b.raw.Read(p)
 	var excess *http.MaxBytesError
 	switch {

@@ -35,7 +35,7 @@ export async function poll({ signal, alert }, step) {
     } catch (error) {
       if (signal.aborted || error.status < 500) throw error;
       failing = true;
-      alert(error, "Trying again…");
+      alert(error, "Trying again.");
     }
     await pause(rest);
   }

@@ -3,19 +3,21 @@
 import { batchPath, call, json, poll } from "./api.js";
 import { histogram } from "./charts.js";
 import { h, update } from "./dom.js";
-import { ago, compact, count, duration, label, plural, secondsBetween, statuses } from "./format.js";
-import { button, card, confirmed, crumbs, empty, ended, field, go, jobsOf, notice, progress, share, stateBadge, timing } from "./parts.js";
+import { ago, count, duration, label, plural, secondsBetween, statuses } from "./format.js";
+import { button, card, confirmed, crumbs, empty, ended, field, go, jobsOf, notice, progress, rate, share, stateBadge, timing } from "./parts.js";
 import { jobTable } from "./table.js";
 
 const subtitle = (batch) =>
   [`Submitted ${ago(batch.created_at)}`, `${batch.priority} priority`,
     batch.expires_at && `kept for ${duration(secondsBetween(Date.now(), batch.expires_at))}`].filter(Boolean).join(" · ");
 
+const headline = (batch) => (batch.state === "submitting" ? "So far" : `${Math.floor((100 * batch.finished) / (batch.total || 1))}%`);
+
 const summary = (batch, filter) => [
   h("section.card.padded.stack.summary", {},
     h("div.heading", {},
-      h("p", {}, h("b", {}, `${Math.floor((100 * batch.finished) / (batch.total || 1))}%`), ` ${share(batch)} jobs`),
-      h("p", {}, batch.jobs_per_second > 0 && `${compact(batch.jobs_per_second)} jobs/s · `, timing(batch))),
+      h("p", {}, h("b", {}, headline(batch)), ended(batch) ? ` of ${plural(batch.total, "job")}` : ` ${share(batch)} jobs`),
+      h("p", {}, rate(batch) && `${rate(batch)} jobs/s · `, timing(batch))),
     progress(batch),
     h("div.counts", {}, statuses.map((status) =>
       h("button", { type: "button", "data-tone": status, "data-status": status, "aria-pressed": String(status === filter.status), disabled: !jobsOf(batch, status) },
@@ -48,7 +50,7 @@ export async function batchPage(page, id) {
   const cancel = button("Cancel", () => change("cancel"), ".cancel");
   const retry = button("Retry", async () => {
     const budget = h("input", { type: "number", min: batch.max_states, value: batch.max_states, required: true });
-    const text = `${plural(batch.counts.failed, "job")} ran out of budget or crashed a worker. The same budget will give the same result.`;
+    const text = `${plural(batch.counts.failed, "job")} failed. A job that spent its search budget needs a larger one.`;
     if (!batch.counts.failed || (await confirmed(`Retry ${id}?`, text, "Retry", field("Search budget, in states", budget)))) {
       await change("retry", { max_states: budget.value });
     }

@@ -3,16 +3,18 @@
 import { batchPath, call, json, poll } from "./api.js";
 import { h } from "./dom.js";
 import { count, plural, sentence } from "./format.js";
-import { badge, batchLink, card, crumbs, empty, jobLink } from "./parts.js";
+import { badge, batchLink, card, crumbs, empty, jobLink, notice } from "./parts.js";
 import { player } from "./player.js";
 
 const verdict = (job) => ({
   solved: `The shortest solution takes ${plural(job.moves, "move")}.`,
   over_limit: `It can be solved, but the shortest solution takes ${plural(job.moves, "move")}, which is over the limit.`,
   unsolvable: "It is proven to have no solution of any length.",
+  invalid: "The puzzle is malformed.",
+  failed: "Its search did not finish.",
   canceled: "Its batch was canceled before its turn came.",
   pending: "It is waiting for a worker.",
-})[job.status] ?? sentence(job.error);
+})[job.status];
 
 function details(job) {
   const facts = [
@@ -28,7 +30,7 @@ function details(job) {
 }
 
 async function board(job, signal) {
-  if (!job.grid) return h("section.card", {}, empty("No board to draw", "The puzzle could not be read."));
+  if (!job.grid) return h("section.card", {}, empty("No board to draw", sentence(job.error)));
   const text = await (await call(`jobs/${job.id}/drawing`, { signal })).text();
   return player(new DOMParser().parseFromString(text, "image/svg+xml").documentElement, job.path ?? "", signal);
 }
@@ -46,6 +48,7 @@ export async function jobPage(page, id) {
         h("div.heading", {},
           h("div", {}, crumbs([batch, batchLink(batch)]), h("h1", {}, job.name ?? `Job ${count(number)}`, badge(job.status)), h("p.muted", {}, verdict(job))),
           h("div.actions", {}, neighbour("Previous job", number - 1), neighbour("Next job", number + 1))),
+        h("div.stack", {}, job.status === "failed" && notice("failed", "Failed.", job.error)),
         h("div.split", {}, drawing, card("Details", null, details(job))));
       shown = job.status;
     }

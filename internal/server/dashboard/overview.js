@@ -4,7 +4,7 @@ import { json, poll } from "./api.js";
 import { throughput } from "./charts.js";
 import { h, update } from "./dom.js";
 import { ago, compact, count, duration, plural, sentence } from "./format.js";
-import { batchLink, button, card, empty, notice, progress, share, stat, stateBadge, table, timing } from "./parts.js";
+import { batchLink, button, card, empty, notice, progress, rate, share, stat, stateBadge, table, timing } from "./parts.js";
 import { exampleButton } from "./submit.js";
 import { chartSeconds, system } from "./system.js";
 
@@ -15,7 +15,7 @@ const columns = [
   ["State", "", stateBadge],
   ["Progress", ".grow", (batch) => [progress(batch), batch.stalled && h("small.reason", {}, sentence(batch.stalled))]],
   ["Jobs", ".number.wide", share],
-  ["Jobs/s", ".number.wide", (batch) => (batch.jobs_per_second ? compact(batch.jobs_per_second) : "–")],
+  ["Jobs/s", ".number.wide", (batch) => rate(batch) || "–"],
   ["Time", ".number", timing],
   ["Submitted", ".number.muted.wide", (batch) => batch.state && ago(batch.created_at)],
 ];
@@ -32,7 +32,7 @@ function systemView({ overview: { workers, backlog, stalled }, samples }) {
     stalled && notice("stalled", "Nothing can move.", stalled),
     h("dl.stats", {},
       stat("Throughput", compact(samples.at(-1).rate), "jobs a second"),
-      stat("Backlog", count(backlog.jobs), backlog.oldest_seconds ? `jobs, the oldest from ${duration(backlog.oldest_seconds)} ago` : "jobs to do"),
+      stat("Backlog", count(backlog.jobs), backlog.oldest_seconds ? `jobs, oldest ${duration(backlog.oldest_seconds)}` : "jobs to do"),
       stat("Time left", backlog.seconds ? duration(Math.max(1, backlog.seconds)) : "–", backlog.jobs ? "at the recent rate" : "nothing is waiting"),
       stat("Workers", count(workers.length), `${total("busy")} of ${plural(total("concurrency"), "slot")} busy`)),
     h("div.split", {},
@@ -45,7 +45,7 @@ function systemView({ overview: { workers, backlog, stalled }, samples }) {
 
 export async function overviewPage(page) {
   const { root, signal, attempt } = page;
-  const [load, list] = [h("div.stack"), h("div.scroll", {}, empty("Loading…", ""))];
+  const [load, list] = [h("div.stack"), h("div.scroll.batches", {}, empty("Loading…", ""))];
   let trail = []; // the last batch of each page before this one
   let next;
   const turn = (to) => attempt(() => ((trail = to), refresh()));

@@ -1,7 +1,7 @@
 // The pieces that several pages share.
 
 import { h, svg } from "./dom.js";
-import { count, duration, label, secondsBetween, sentence, statuses } from "./format.js";
+import { compact, count, duration, label, secondsBetween, sentence, statuses } from "./format.js";
 
 export const batchLink = (id) => `#/batches/${id}`;
 export const jobLink = (id) => `#/jobs/${id}`;
@@ -22,7 +22,16 @@ export const stateBadge = (batch) => badge(batch.stalled ? "stalled" : batch.sta
 
 export const notice = (tone, title, text) => h("p.notice", { "data-tone": tone }, h("strong", {}, title), " ", sentence(text));
 
-export const button = (text, onclick, selector = "") => h(`button.button${selector}`, { type: "button", onclick }, text);
+// button shows that it is busy, and takes no further click, until its action is over.
+export function button(text, action, selector = "") {
+  async function onclick({ currentTarget: self }) {
+    if (self.ariaBusy) return;
+    self.ariaBusy = "true";
+    await action();
+    self.ariaBusy = null;
+  }
+  return h(`button.button${selector}`, { type: "button", onclick }, text);
+}
 
 export const field = (name, control) => h("label.field", {}, h("span", {}, name), control);
 
@@ -49,7 +58,11 @@ export const progress = (batch) =>
     statuses.slice(0, -1).map((status) =>
       h("i", { "data-tone": status, style: `width: ${(100 * batch.counts[status]) / (batch.total || 1)}%` })));
 
-export const share = (batch) => `${count(batch.finished)} of ${count(batch.total)}`;
+// share marks with a plus a total that is still to grow.
+export const share = (batch) =>
+  ended(batch) ? count(batch.total) : `${count(batch.finished)} of ${count(batch.total)}${batch.state === "submitting" ? "+" : ""}`;
+
+export const rate = (batch) => batch.jobs_per_second > 0 && !batch.stalled && compact(batch.jobs_per_second);
 
 export function timing(batch) {
   if (ended(batch)) return `took ${duration(secondsBetween(batch.created_at, batch.ended_at))}`;

@@ -20,6 +20,7 @@ export function player(drawing, path, signal) {
   if (!path) return h("section.card", {}, stage);
 
   const stepSeconds = Number(drawing.dataset.stepSeconds);
+  const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
   let position = 0; // in moves, and between two while one is played
   let target = 0;
   let playing = false;
@@ -56,8 +57,6 @@ export function player(drawing, path, signal) {
       if (position !== target && !signal.aborted) frame = requestAnimationFrame(advance);
     })();
   }
-
-  const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
 
   function jump(to, speed = Infinity) {
     playing = false;

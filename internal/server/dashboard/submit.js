@@ -12,7 +12,7 @@ const sample = `5 7
 #..O..#
 #######
 
-{"kind":"pacman","name":"level-2","grid":["P..X.",".G...","...P."]}`;
+{"kind":"pacman","name":"level-2","grid":["X.P..","..XG.","P...."]}`;
 
 // upload goes on if the page is left, since half a batch is of no use.
 async function upload({ signal }, body, query) {

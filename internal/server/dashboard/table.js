@@ -70,8 +70,10 @@ export function jobTable({ signal, attempt }, id, onFilter, tools) {
     const settled = rows?.length > pageSize && rows.every((job) => job.status !== "pending") && batch.state === latest.state && latest.finished >= batch.finished;
     batch = latest;
     if (rows && (!moved || settled)) return;
-    rows = null;
-    await load().catch((error) => error.status === 400 || Promise.reject(error)); // a bad filter has had its alert
+    await load().catch((error) => {
+      rows = null;
+      if (error.status !== 400) throw error; // a bad filter has had its alert
+    });
   }
 
   showFilter();
