@@ -65,8 +65,15 @@ func (c *Client) Submit(ctx context.Context, jobs iter.Seq2[tasks.Job, error], o
 	if opts.Warn == nil {
 		opts.Warn = func(string) {}
 	}
-	submission, err := c.store.Begin(ctx, named.ID, settings)
+	limited, err := c.store.CheckMemory(ctx)
 	if err != nil {
+		return named, err
+	}
+	var submission *store.Submission
+	if err := rideOut(ctx, opts.Warn, func() (err error) {
+		submission, err = c.store.Begin(ctx, named.ID, settings, limited)
+		return err
+	}); err != nil {
 		return named, err
 	}
 	if err := fill(ctx, submission, jobs, opts.Warn); err != nil {

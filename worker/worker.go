@@ -57,7 +57,7 @@ func New(ctx context.Context, opts Options) (*Worker, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.CheckEviction(ctx); err != nil {
+	if _, err := s.CheckMemory(ctx); err != nil {
 		_ = s.Close()
 		return nil, err
 	}

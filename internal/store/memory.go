@@ -11,14 +11,9 @@ import (
 // for Redis's buffers, and for results that are longer than expected.
 const usableMemory = 0.9
 
-// CheckEviction refuses a Redis that may evict keys, unless that was allowed.
-func (s *Store) CheckEviction(ctx context.Context) error {
-	_, err := s.memoryLimited(ctx)
-	return err
-}
-
-// memoryLimited is CheckEviction that also reports whether there is a maxmemory.
-func (s *Store) memoryLimited(ctx context.Context) (limited bool, err error) {
+// CheckMemory refuses a Redis that may evict keys, unless that was allowed, and
+// reports whether it has a maxmemory.
+func (s *Store) CheckMemory(ctx context.Context) (limited bool, err error) {
 	servers, err := s.info(ctx, "memory")
 	for _, server := range servers {
 		if policy := server["maxmemory_policy"]; policy != "" && policy != "noeviction" && !s.target.allowEviction {

@@ -45,11 +45,8 @@ return {'epoch', batch.epoch or epoch, 'priority', batch.priority or args[1], 't
 `)
 
 // Begin creates a batch, or opens the one of that name, which keeps its settings.
-func (s *Store) Begin(ctx context.Context, id string, settings Settings) (*Submission, error) {
-	limited, err := s.memoryLimited(ctx)
-	if err != nil {
-		return nil, err
-	}
+// If memory is limited, Append admits a chunk only while its results will fit.
+func (s *Store) Begin(ctx context.Context, id string, settings Settings, limited bool) (*Submission, error) {
 	fresh := Ref{id, rand.Text()[:10]}
 	reply, err := s.call(ctx, beginScript, fresh, 0, string(settings.Priority), strconv.Itoa(settings.MaxStates),
 		strconv.FormatInt(settings.Retention.Milliseconds(), 10)).StringSlice()
