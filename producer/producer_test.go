@@ -192,11 +192,11 @@ func TestRetryRunsOnlyFailedJobs(t *testing.T) {
 		t.Fatalf("got %+v and %q, want 3 jobs over budget", status.Counts, failed.Error)
 	}
 	const neighbour = "puzzleq:result:tight:1"
-	result := b.raw.GetSet(t.Context(), neighbour, "untouched").Val()
+	result := b.raw.SetArgs(t.Context(), neighbour, "untouched", redis.SetArgs{Get: true}).Val()
 	_, err = b.Retry(t.Context(), "tight", 1_000_000)
 	testbed.Must(t, err)
 	b.wait("tight")
-	if got := b.raw.GetSet(t.Context(), neighbour, result).Val(); got != "untouched" {
+	if got := b.raw.SetArgs(t.Context(), neighbour, result, redis.SetArgs{Get: true}).Val(); got != "untouched" {
 		t.Errorf("a solved job was written again: %s", got)
 	}
 	b.whole("tight", jobs)

@@ -1,12 +1,14 @@
 package producer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"iter"
 	"time"
 
+	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/tasks"
@@ -19,6 +21,9 @@ type Query struct {
 	After   int  // start at job After+1
 	Puzzles bool // include each job's board
 	Wait    bool // wait for each job to finish, through any outage of Redis
+
+	// MaxMoves, unless 0, judges the stored paths by another move limit, or by tasks.NoLimit.
+	MaxMoves int
 
 	// Deadline, if set, ends the waiting. Jobs unfinished by then are pending.
 	Deadline time.Time
@@ -38,6 +43,10 @@ func (c *Client) Results(ctx context.Context, batch string, q Query) iter.Seq2[t
 				r := &results[i]
 				if !q.Puzzles {
 					r.Puzzle.Board = grid.Board{}
+				}
+				if q.MaxMoves != 0 && r.Status.HasPath() {
+					r.MaxMoves = q.MaxMoves
+					r.Status = chunk.Verdict(&r.Job, r.Path)
 				}
 				if r.ID.Number > q.After && q.Match(&r.Outcome) && !yield(*r, nil) {
 					return false
@@ -66,28 +75,30 @@ func (c *Client) Get(ctx context.Context, id tasks.JobID, q Query) (tasks.Result
 
 // eachChunk visits the chunks from the one that holds job q.After+1.
 func (c *Client) eachChunk(ctx context.Context, batch string, q Query, visit func([]tasks.Result) bool) error {
-	r, err := c.record(ctx, batch)
-	if err != nil {
-		return err
-	}
-	first := 1
-	if q.After > 0 {
-		if first, err = c.store.Locate(ctx, r.Ref, q.After+1); err != nil {
-			return err
-		}
-	}
 	waiting := ctx
 	if !q.Deadline.IsZero() {
 		var cancel context.CancelFunc
 		waiting, cancel = context.WithDeadline(ctx, q.Deadline)
 		defer cancel()
 	}
+	var r store.Record
+	var err error
+	first, outage := 1, func(err error) bool { return q.Wait && errors.Is(err, tasks.ErrUnavailable) }
+	_ = store.Persist(waiting, func() error { // past the deadline, err says more than "deadline exceeded"
+		if r, err = c.record(ctx, batch); err == nil && q.After > 0 {
+			first, err = c.store.Locate(ctx, r.Ref, q.After+1)
+		}
+		return err
+	}, outage)
+	if err != nil {
+		return cmp.Or(context.Cause(ctx), err)
+	}
 	var changes *watcher
 	var memory []tasks.Result
 	for {
 		page, err := c.store.Read(ctx, r.Ref, first, store.ReadOptions{Boards: q.Puzzles, Final: q.Wait}, memory)
 		switch {
-		case err != nil && !(q.Wait && errors.Is(err, tasks.ErrUnavailable)):
+		case err != nil && !outage(err):
 			return err
 		case len(page.Results) > 0:
 			if !visit(page.Results) {

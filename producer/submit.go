@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/solver"
@@ -45,7 +47,8 @@ func Jobs(jobs ...tasks.Job) iter.Seq2[tasks.Job, error] {
 
 // Submit streams jobs into a batch, in flat memory, and returns its status once
 // all are stored. Workers start on the first while the rest are being read. A
-// malformed job becomes an invalid result, not an error.
+// malformed job becomes an invalid result, not an error. The iterator may reuse a
+// board's cells once it has yielded them.
 //
 // If Submit fails after it stored some jobs, the batch stays, and can be resumed
 // by its name. The returned ID is set even then.
@@ -92,16 +95,28 @@ func (c *Client) Submit(ctx context.Context, jobs iter.Seq2[tasks.Job, error], o
 
 func fill(ctx context.Context, submission *store.Submission, jobs iter.Seq2[tasks.Job, error], warn func(string)) error {
 	defer keepAlive(ctx, submission)()
-	total, spare := 0, make(chan []tasks.Result, 1)
-	for jobs, err := range chunk.Split(submission.ID, jobs, spare) {
+	// A busy Redis is slow to answer, so the next chunk does not wait for this one's task.
+	var enqueues errgroup.Group
+	enqueues.SetLimit(4)
+	total := 0
+	for jobs, err := range chunk.Split(submission.ID, jobs, 0) {
+		var delivery tasks.Delivery
 		if err == nil {
-			err = rideOut(ctx, warn, func() error { return submission.Append(ctx, jobs) })
+			err = rideOut(ctx, warn, func() (err error) {
+				delivery, err = submission.Append(ctx, jobs)
+				return err
+			})
 		}
 		if err != nil {
-			return err
+			return cmp.Or(err, enqueues.Wait())
 		}
 		total += len(jobs)
-		spare <- jobs
+		enqueues.Go(func() error {
+			return rideOut(ctx, func(string) {}, func() error { return submission.Enqueue(ctx, delivery) })
+		})
+	}
+	if err := enqueues.Wait(); err != nil {
+		return err
 	}
 	return rideOut(ctx, warn, func() error {
 		safe, err := submission.Seal(ctx, total)

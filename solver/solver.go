@@ -45,11 +45,8 @@ func (s *Solver) Solve(ctx context.Context, p Puzzle) (Solution, error) {
 	if budget <= 0 {
 		budget = DefaultMaxStates
 	}
-	moves, found, err := s.searcher.Search(ctx, s.planner(p.Kind).Plan(p.Board), budget)
-	for i, move := range moves {
-		moves[i] = p.Kind.Letters[move]
-	}
-	return Solution{Solvable: found, Path: string(moves)}, err
+	path, found, err := s.searcher.Search(ctx, s.planner(p.Kind).Plan(p.Board), p.Kind.Letters, budget)
+	return Solution{Solvable: found, Path: path}, err
 }
 
 func (s *Solver) planner(kind *grid.Kind) grid.Planner {

@@ -132,6 +132,12 @@ func TestBudget(t *testing.T) {
 	if _, err := s.Solve(t.Context(), p); !errors.Is(err, solver.ErrBudget) {
 		t.Fatalf("got %v, want ErrBudget", err)
 	}
+	corridor := puzzle(t, "rectangle", strings.Repeat("0", 500), 1, 1, 1, 1, 1, 500)
+	for s.MaxStates = 499; s.MaxStates <= 500; s.MaxStates++ {
+		if _, err := s.Solve(t.Context(), corridor); errors.Is(err, solver.ErrBudget) != (s.MaxStates < 500) {
+			t.Errorf("500 states under a budget of %d: got %v", s.MaxStates, err)
+		}
+	}
 	s.MaxStates = 0
 	if got := solve(t, &s, p); got != -1 {
 		t.Errorf("under the default budget: got %d moves, want none", got)

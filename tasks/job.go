@@ -8,7 +8,7 @@ import (
 	"github.com/puzzleq/puzzleq/solver"
 )
 
-// NoLimit, as a job's MaxMoves, lifts the move limit.
+// NoLimit is the MaxMoves that lifts the move limit.
 const NoLimit = -1
 
 // A Job is one puzzle to solve, with the labels that come back in its result.

@@ -34,7 +34,7 @@ type Worker struct {
 	PID           int       `json:"pid"`
 	StartedAt     time.Time `json:"started_at"`
 	Concurrency   int       `json:"concurrency"`
-	Busy          int       `json:"busy"` // chunks in hand
+	Busy          int       `json:"busy"` // chunks being solved
 	Jobs          int       `json:"jobs"` // finished since it started
 	JobsPerSecond float64   `json:"jobs_per_second"`
 }

@@ -10,8 +10,8 @@ import (
 
 // BeforeEachJob lets a test watch, stall or crash the worker. Call it before Run.
 func (w *Worker) BeforeEachJob(before func(context.Context, *tasks.Job)) {
-	w.solve = func(ctx context.Context, s *solver.Solver, job *tasks.Job) (tasks.Outcome, error) {
-		before(ctx, job)
+	w.solve = func(ctx context.Context, s *solver.Solver, job *tasks.Result) error {
+		before(ctx, &job.Job)
 		return chunk.Solve(ctx, s, job)
 	}
 }

@@ -16,28 +16,59 @@ import (
 // idlePoll is how often an idle worker looks for tasks that it was not told of.
 const idlePoll = time.Second
 
-// A gate is a hook on asynq's own Redis client, and cures three of its habits.
+// A gate is a hook on asynq's own Redis client, and cures four of its habits.
 //
 //   - It finds work only by polling. The gate holds it once it has found every
 //     queue empty, until a producer announces a task: so it is both prompt and idle.
+//   - It takes a task whenever a handler is free. The gate holds it until a solver
+//     is free too, so that no chunk waits here that another worker could take.
 //   - It polls without a pause when Redis refuses, which takes most of a core.
 //   - It repeats a failed acknowledgement under a context that has already ended.
 type gate struct {
-	ctx    context.Context
-	worker *Worker
-	work   chan struct{}
-	queues int
-	empty  int // queues found empty in a row; asynq dequeues from one goroutine
+	ctx         context.Context
+	worker      *Worker
+	work, begun chan struct{}
+
+	// asynq dequeues from one goroutine, which alone uses these.
+	queues, empty int  // how many there are, and how many in a row were empty
+	dequeued      bool // the last attempt gave a task
 }
 
 func newGate(ctx context.Context, w *Worker) *gate {
-	return &gate{ctx: ctx, worker: w, work: make(chan struct{}, 1), queues: len(store.Queues())}
+	return &gate{ctx: ctx, worker: w, work: make(chan struct{}, 1), begun: make(chan struct{}, 1), queues: len(store.Queues())}
 }
 
-func (g *gate) open() {
+func (g *gate) announce()     { nudge(g.work) }
+func (g *gate) handlerBegun() { nudge(g.begun) }
+
+func nudge(signal chan<- struct{}) {
 	select {
-	case g.work <- struct{}{}:
+	case signal <- struct{}{}:
 	default:
+	}
+}
+
+func (g *gate) await(signal <-chan struct{}) {
+	select {
+	case <-signal:
+	case <-time.After(idlePoll):
+	case <-g.ctx.Done():
+	}
+}
+
+// hold returns when a dequeue is worth trying.
+func (g *gate) hold() {
+	if g.empty == g.queues {
+		g.empty = 0
+		g.await(g.work)
+	}
+	if g.dequeued {
+		g.await(g.begun) // until then, the solver that its handler takes still looks idle
+		select {
+		case idle := <-g.worker.solvers:
+			g.worker.solvers <- idle
+		case <-g.ctx.Done():
+		}
 	}
 }
 
@@ -46,19 +77,11 @@ func (g *gate) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
 		if !isDequeue(cmd) {
 			return next(context.WithoutCancel(ctx), cmd)
 		}
-		if g.empty == g.queues {
-			g.empty = 0
-			select {
-			case <-g.work:
-			case <-time.After(idlePoll):
-			case <-g.ctx.Done():
-			}
-		}
-		if g.ctx.Err() != nil {
+		if g.hold(); g.ctx.Err() != nil {
 			return redis.Nil
 		}
 		err := next(ctx, cmd)
-		switch {
+		switch g.dequeued = err == nil; {
 		case err == nil:
 			g.empty = 0
 		case errors.Is(err, redis.Nil):

@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
+	"sync"
 	"time"
 
 	"github.com/hibiken/asynq"
@@ -26,12 +26,6 @@ const (
 	guiltyAfter = 3
 )
 
-// A slot is the memory for one chunk at a time.
-type slot struct {
-	lease  *store.Lease
-	solver solver.Solver
-}
-
 // handle takes a chunk from claim to commit, or gives it back.
 func (w *Worker) handle(ctx context.Context, task *asynq.Task) {
 	var delivery tasks.Delivery
@@ -39,11 +33,14 @@ func (w *Worker) handle(ctx context.Context, task *asynq.Task) {
 		w.health.complain(fmt.Errorf("dropped a task of type %.40q that is not a chunk", task.Type()))
 		return
 	}
-	s := <-w.slots
-	defer func() { w.slots <- s }()
+	lease, core := <-w.leases, <-w.solvers
+	w.gate.handlerBegun()
+	freeCore := sync.OnceFunc(func() { w.solvers <- core })
+	defer func() { w.leases <- lease }()
+	defer freeCore()
 
-	s.lease.Aim(delivery)
-	err := w.persist(ctx, s.lease.Claim)
+	lease.Aim(delivery)
+	err := w.persist(ctx, lease.Claim)
 	if errors.Is(err, store.ErrLeaseLost) {
 		return // a repeated delivery, or one of a batch that has been stopped
 	}
@@ -52,7 +49,7 @@ func (w *Worker) handle(ctx context.Context, task *asynq.Task) {
 		return
 	}
 	if err == nil {
-		if err = w.work(ctx, s); err == nil {
+		if err = w.work(ctx, lease, core, freeCore); err == nil {
 			return
 		}
 	}
@@ -64,20 +61,30 @@ func (w *Worker) handle(ctx context.Context, task *asynq.Task) {
 	releasing, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(handBackFor/2, cancel) })()
-	_ = w.persist(releasing, s.lease.Release) // failing that, the sweeper reclaims it
+	_ = w.persist(releasing, lease.Release) // failing that, the sweeper reclaims it
 }
 
-func (w *Worker) work(ctx context.Context, s *slot) error {
-	solving, stop := w.hold(ctx, s.lease)
+// work solves a claimed chunk and commits it. The core is freed in between, so
+// that it starts on the next chunk while Redis stores this one.
+func (w *Worker) work(ctx context.Context, lease *store.Lease, core *solver.Solver, freeCore func()) error {
+	solving, stop := w.hold(ctx, lease)
 	defer stop()
-	took, err := w.solveAll(solving, s)
-	if err != nil {
+	solve, company := w.solve, w.company.RLocker()
+	if len(lease.Deaths) >= suspectAfter {
+		solve, company = w.suspiciously(lease), &w.company
+	}
+	company.Lock()
+	defer company.Unlock()
+
+	core.MaxStates = lease.MaxStates
+	took, err := solveAll(solving, solve, core, lease.Unsolved)
+	if freeCore(); err != nil {
 		return cmp.Or(context.Cause(solving), err)
 	}
-	if err := w.persist(ctx, s.lease.Commit); err != nil {
+	if err := w.persist(ctx, lease.Commit); err != nil {
 		return err
 	}
-	w.ledger.add(s.lease.Unsolved, took)
+	w.ledger.add(lease.Unsolved, took)
 	return nil
 }
 
@@ -99,25 +106,14 @@ func (w *Worker) hold(ctx context.Context, lease *store.Lease) (held context.Con
 	}
 }
 
-// solveAll gives each unsolved job its outcome, and returns the time spent on each kind.
-func (w *Worker) solveAll(ctx context.Context, s *slot) (map[string]time.Duration, error) {
-	suspect, company := len(s.lease.Deaths) >= suspectAfter, w.company.RLocker()
-	if suspect {
-		company = &w.company
-	}
-	company.Lock()
-	defer company.Unlock()
+// A solveFunc is chunk.Solve, or stands around it.
+type solveFunc func(context.Context, *solver.Solver, *tasks.Result) error
 
-	s.solver.MaxStates = s.lease.MaxStates
-	took, began, jobs := map[string]time.Duration{}, time.Now(), s.lease.Unsolved
+// solveAll gives each job its outcome, and returns the time spent on each kind.
+func solveAll(ctx context.Context, solve solveFunc, core *solver.Solver, jobs []*tasks.Result) (map[string]time.Duration, error) {
+	took, began := map[string]time.Duration{}, time.Now()
 	for i, job := range jobs {
-		var err error
-		if suspect {
-			job.Outcome, err = w.solveSuspect(ctx, s, job)
-		} else {
-			job.Outcome, err = w.solve(ctx, &s.solver, &job.Job)
-		}
-		if err != nil {
+		if err := solve(ctx, core, job); err != nil {
 			return nil, err
 		}
 		if kind := job.Puzzle.Kind; i+1 == len(jobs) || jobs[i+1].Puzzle.Kind != kind {
@@ -129,17 +125,23 @@ func (w *Worker) solveAll(ctx context.Context, s *slot) (map[string]time.Duratio
 	return took, nil
 }
 
-// solveSuspect solves a job of a chunk that keeps killing workers.
-func (w *Worker) solveSuspect(ctx context.Context, s *slot, job *tasks.Result) (tasks.Outcome, error) {
-	others := slices.DeleteFunc(slices.Clone(s.lease.Deaths), func(noted int) bool { return noted == job.ID.Number })
-	if len(s.lease.Deaths)-len(others) >= guiltyAfter {
-		w.log.Warn("a job keeps killing workers, and has failed", "job", job.ID.String())
-		return tasks.Outcome{Status: tasks.Failed, Error: "workers keep crashing on this job; check their logs and memory limits"}, nil
+// suspiciously solves the jobs of a chunk that keeps killing workers.
+func (w *Worker) suspiciously(lease *store.Lease) solveFunc {
+	deathsAt := map[int]int{}
+	for _, noted := range lease.Deaths {
+		deathsAt[int(noted)]++
 	}
-	if err := w.persist(ctx, func(ctx context.Context) error { return s.lease.Note(ctx, job.ID.Number) }); err != nil {
-		return tasks.Outcome{}, err
+	return func(ctx context.Context, core *solver.Solver, job *tasks.Result) error {
+		if deathsAt[job.ID.Number] >= guiltyAfter {
+			w.log.Warn("a job keeps killing workers, and has failed", "job", job.ID.String())
+			job.Outcome = tasks.Outcome{Status: tasks.Failed, Error: "workers keep crashing on this job; check their logs and memory limits"}
+			return nil
+		}
+		if err := w.persist(ctx, func(ctx context.Context) error { return lease.Note(ctx, job.ID.Number) }); err != nil {
+			return err
+		}
+		return w.solve(ctx, core, job)
 	}
-	return w.solve(ctx, &s.solver, &job.Job)
 }
 
 func kindName(kind *grid.Kind) string {

@@ -15,17 +15,14 @@ func (w *Worker) heartbeat(ctx context.Context, turns chan<- struct{}) {
 	defer close(turns)
 	every(ctx, store.Heartbeat, func() {
 		if w.beat(ctx) {
-			select {
-			case turns <- struct{}{}:
-			default: // the last sweep is still going
-			}
+			nudge(turns)
 		}
 	})
 }
 
 func (w *Worker) beat(ctx context.Context) (sweep bool) {
 	report := store.Report{Worker: w.identity, Full: w.health.full()}
-	report.Busy = cap(w.slots) - len(w.slots)
+	report.Busy = cap(w.solvers) - len(w.solvers)
 	totals := w.ledger.fill(&report)
 	sweep, err := w.store.Beat(ctx, report)
 	if err == nil {

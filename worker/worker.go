@@ -40,10 +40,12 @@ type Worker struct {
 	store    *store.Store
 	log      *slog.Logger
 	identity tasks.Worker
-	solve    func(context.Context, *solver.Solver, *tasks.Job) (tasks.Outcome, error)
+	solve    solveFunc
 
-	slots   chan *slot
-	company sync.RWMutex // held for writing by a chunk that must run alone
+	gate    *gate
+	solvers chan *solver.Solver // the idle ones
+	leases  chan *store.Lease   // two for each solver: one being solved, and one being committed
+	company sync.RWMutex        // held for writing by a chunk that must run alone
 	health  health
 	ledger  ledger
 }
@@ -67,9 +69,12 @@ func New(ctx context.Context, opts Options) (*Worker, error) {
 		Concurrency: cmp.Or(opts.Concurrency, runtime.GOMAXPROCS(0)),
 	}}
 	w.health.log = w.log
-	w.slots = make(chan *slot, w.identity.Concurrency)
-	for range cap(w.slots) {
-		w.slots <- &slot{lease: s.NewLease()}
+	w.solvers, w.leases = make(chan *solver.Solver, w.identity.Concurrency), make(chan *store.Lease, 2*w.identity.Concurrency)
+	for range cap(w.solvers) {
+		w.solvers <- new(solver.Solver)
+	}
+	for range cap(w.leases) {
+		w.leases <- s.NewLease()
 	}
 	w.beat(ctx) // so that it counts as alive from the moment New returns
 	return w, nil
@@ -82,10 +87,11 @@ func (w *Worker) Run(ctx context.Context) error {
 	working, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	defer abandon()
 
-	client, gate := w.store.NewClient(), newGate(ctx, w)
-	client.AddHook(gate)
+	client := w.store.NewClient()
+	w.gate = newGate(ctx, w)
+	client.AddHook(w.gate)
 	server := asynq.NewServerFromRedisClient(client, asynq.Config{
-		Concurrency:              w.identity.Concurrency,
+		Concurrency:              cap(w.leases),
 		Queues:                   store.Queues(),
 		TaskCheckInterval:        2 * time.Millisecond, // the gate does the waiting
 		DelayedTaskCheckInterval: time.Minute,
@@ -103,7 +109,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	}
 	var upkeep sync.WaitGroup
 	turns := make(chan struct{}, 1)
-	upkeep.Go(func() { w.store.OnWork(working, gate.open) })
+	upkeep.Go(func() { w.store.OnWork(working, w.gate.announce) })
 	upkeep.Go(func() { w.heartbeat(working, turns) })
 	upkeep.Go(func() { w.sweepAtTurns(working, turns) })
 	w.log.Info("worker started", "id", w.identity.ID, "concurrency", w.identity.Concurrency)

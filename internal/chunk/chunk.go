@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"iter"
+	"slices"
 	"strconv"
 
 	"github.com/puzzleq/puzzleq/solver"
@@ -15,46 +16,74 @@ import (
 // format: a resumed submit must cut its input where the first one did.
 const (
 	MaxJobs  = 4096
-	maxBytes = 2 << 20
+	maxBytes = 512 << 10
 	maxWork  = 6 << 20 // states; some tens of milliseconds
 )
 
-// Split numbers the jobs of a batch and groups them, as Pending results. Where
-// it cuts depends on the jobs alone. The consumer may keep a chunk, or hand its
-// memory back through spare, which may be nil.
-func Split(batch string, jobs iter.Seq2[tasks.Job, error], spare <-chan []tasks.Result) iter.Seq2[[]tasks.Result, error] {
+// Split numbers the jobs of a batch and groups them. Where it cuts depends on
+// the jobs alone. It reuses a chunk's memory after that many further chunks
+// have been yielded, so a consumer that keeps none passes 0.
+func Split(batch string, jobs iter.Seq2[tasks.Job, error], kept int) iter.Seq2[[]tasks.Result, error] {
 	return func(yield func([]tasks.Result, error) bool) {
-		var chunk []tasks.Result
-		number, size, work := 0, 0, 0
+		ring, count, number := make([]builder, kept+1), 0, 0
 		for job, err := range jobs {
 			if err != nil {
 				yield(nil, err)
 				return
 			}
 			number++
-			chunk = append(chunk, tasks.Result{ID: tasks.JobID{Batch: batch, Number: number}, Job: job, Outcome: tasks.Outcome{Status: tasks.Pending}})
-			added := &chunk[len(chunk)-1].Job
-			if vet(added); added.Fault == nil {
-				work += added.Puzzle.Kind.Work(added.Puzzle.Board)
+			if c := &ring[count%len(ring)]; c.add(tasks.JobID{Batch: batch, Number: number}, &job) {
+				if count++; !yield(c.take(), nil) {
+					return
+				}
 			}
-			size += len(added.Puzzle.Cells) + len(added.Name) + len(added.Meta)
-			if len(chunk) < MaxJobs && size < maxBytes && work < maxWork {
-				continue
-			}
-			if !yield(chunk, nil) {
-				return
-			}
-			select {
-			case chunk = <-spare:
-			default:
-				chunk = make([]tasks.Result, len(chunk))
-			}
-			chunk, size, work = chunk[:0], 0, 0
 		}
-		if len(chunk) > 0 {
-			yield(chunk, nil)
+		if rest := ring[count%len(ring)].take(); len(rest) > 0 {
+			yield(rest, nil)
 		}
 	}
+}
+
+// A builder gathers one chunk at a time, as Pending results with their own copies of the boards.
+type builder struct {
+	results    []tasks.Result
+	cells      []byte
+	size, work int
+	taken      bool
+}
+
+func (c *builder) add(id tasks.JobID, job *tasks.Job) (full bool) {
+	if c.taken {
+		// Another core used this memory last. One sweep wins it back far sooner than a write per job.
+		clear(c.results)
+		clear(c.cells)
+		*c = builder{results: c.results[:0], cells: c.cells[:0]}
+	}
+	if vet(job); job.Fault == nil {
+		p, start := &job.Puzzle, len(c.cells)
+		c.work += p.Kind.Work(p.Board)
+		c.cells = append(grown(c.cells, len(p.Cells)), p.Cells...)
+		p.Cells = slices.Clip(c.cells[start:])
+	}
+	c.size += len(job.Puzzle.Cells) + len(job.Name) + len(job.Meta)
+	c.results = append(grown(c.results, 1), tasks.Result{ID: id, Job: *job, Outcome: tasks.Outcome{Status: tasks.Pending}})
+	return len(c.results) == MaxJobs || c.size >= maxBytes || c.work >= maxWork
+}
+
+func (c *builder) take() []tasks.Result {
+	if c.taken {
+		return nil
+	}
+	c.taken = true
+	return c.results
+}
+
+// grown makes room for more in few steps, since each leaves its memory behind.
+func grown[T any](items []T, more int) []T {
+	if len(items)+more <= cap(items) {
+		return items
+	}
+	return append(make([]T, 0, max(len(items)+more, min(16*len(items), maxBytes))), items...)
 }
 
 // vet gives a malformed job its fault and takes away its board, so that all
@@ -77,8 +106,8 @@ func vet(job *tasks.Job) {
 	}
 }
 
-// FaultText is the error of an invalid job: its place, if it has one, and the cause.
-func FaultText(job *tasks.Job) string {
+// faultText is the error of an invalid job: its place, if it has one, and the cause.
+func faultText(job *tasks.Job) string {
 	if job.File == "" {
 		return job.Fault.Cause
 	}

@@ -16,7 +16,7 @@ import (
 func TestChunksFollowCountWorkAndBytes(t *testing.T) {
 	wordy := testbed.Jobs(t, "marble", 6, 5)
 	for i := range wordy {
-		wordy[i].Name = strings.Repeat("x", 1<<20)
+		wordy[i].Name = strings.Repeat("x", 300<<10)
 	}
 	for name, test := range map[string]struct {
 		jobs []tasks.Job
@@ -27,7 +27,8 @@ func TestChunksFollowCountWorkAndBytes(t *testing.T) {
 		"bytes": {wordy, []int{2, 2, 1}},
 	} {
 		var got []int
-		for jobs := range chunk.Split("b", producer.Jobs(test.jobs...), nil) {
+		for jobs, err := range chunk.Split("b", producer.Jobs(test.jobs...), 0) {
+			testbed.Must(t, err)
 			got = append(got, len(jobs))
 		}
 		if !slices.Equal(got, test.want) {

@@ -7,36 +7,39 @@ import (
 	"fmt"
 	"iter"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// Solve returns the outcome of one job. It fails only when the context ends.
-func Solve(ctx context.Context, s *solver.Solver, job *tasks.Job) (outcome tasks.Outcome, err error) {
+// Solve gives a job its outcome. It fails, and leaves the job as it is, only when the context ends.
+func Solve(ctx context.Context, s *solver.Solver, job *tasks.Result) error {
 	if job.Fault != nil {
-		return tasks.Outcome{Status: tasks.Invalid, Error: FaultText(job)}, nil
+		job.Outcome = tasks.Outcome{Status: tasks.Invalid, Error: faultText(&job.Job)}
+		return nil
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
 			*s = solver.Solver{MaxStates: s.MaxStates} // its tables may be half written
-			outcome = tasks.Outcome{Status: tasks.Failed, Error: fmt.Sprint("the solver panicked: ", cause)}
+			job.Outcome = tasks.Outcome{Status: tasks.Failed, Error: fmt.Sprint("the solver panicked: ", cause)}
 		}
 	}()
-	solution, err := s.Solve(ctx, job.Puzzle)
-	switch {
-	case err == nil && !solution.Solvable:
-		return tasks.Outcome{Status: tasks.Unsolvable}, nil
+	switch solution, err := s.Solve(ctx, job.Puzzle); {
+	case err == nil && solution.Solvable:
+		job.Outcome = tasks.Outcome{Status: Verdict(&job.Job, solution.Path), Path: solution.Path}
 	case err == nil:
-		return tasks.Outcome{Status: Verdict(job, solution.Path), Path: solution.Path}, nil
+		job.Outcome = tasks.Outcome{Status: tasks.Unsolvable}
 	case ctx.Err() != nil:
-		return tasks.Outcome{Status: tasks.Pending}, ctx.Err()
+		return ctx.Err()
 	case errors.Is(err, solver.ErrBudget):
 		budget := cmp.Or(s.MaxStates, solver.DefaultMaxStates)
-		return tasks.Outcome{Status: tasks.Failed, Error: fmt.Sprintf("the search spent its budget of %d states; raise --max-states", budget)}, nil
+		job.Outcome = tasks.Outcome{Status: tasks.Failed, Error: fmt.Sprintf("the search spent its budget of %d states; raise --max-states", budget)}
+	default:
+		job.Outcome = tasks.Outcome{Status: tasks.Invalid, Error: err.Error()}
 	}
-	return tasks.Outcome{Status: tasks.Invalid, Error: err.Error()}, nil
+	return nil
 }
 
 // Verdict returns the status of a job with that shortest path.
@@ -48,7 +51,8 @@ func Verdict(job *tasks.Job, path string) tasks.Status {
 }
 
 // SolveAll solves jobs on every core, with no queue, and yields their results
-// in input order as the batch "local". A result is valid until the next one.
+// in input order as the batch "local". A result is valid until the next one, unless
+// it is copied by Keep.
 //
 // When the consumer stops early, jobs is left at its next chunk boundary, and
 // is not waited for: it may be blocked on a terminal.
@@ -60,9 +64,9 @@ func SolveAll(ctx context.Context, jobs iter.Seq2[tasks.Job, error], maxStates i
 		defer cancel()
 
 		cores := runtime.GOMAXPROCS(0)
-		unsolved, ordered := make(chan *piece, 2*cores), make(chan *piece, 2*cores)
-		spare := make(chan []tasks.Result, 2*cores+2)
-		go deal(ctx, Split("local", jobs, spare), unsolved, ordered)
+		ahead := 4 * (cores - 1) // enough that one slow chunk does not idle the other cores
+		unsolved, ordered := make(chan *piece, ahead), make(chan *piece, ahead)
+		go deal(ctx, Split("local", jobs, ahead+1), unsolved, ordered)
 		for range cores {
 			solving.Go(func() {
 				s := solver.Solver{MaxStates: maxStates}
@@ -81,15 +85,18 @@ func SolveAll(ctx context.Context, jobs iter.Seq2[tasks.Job, error], maxStates i
 					return
 				}
 			}
-			select {
-			case spare <- p.results:
-			default:
-			}
 		}
 		if err := ctx.Err(); err != nil {
 			yield(nil, err)
 		}
 	}
+}
+
+// Keep returns a copy of a result that outlasts its chunk.
+func Keep(result *tasks.Result) tasks.Result {
+	kept := *result
+	kept.Puzzle.Cells = slices.Clone(kept.Puzzle.Cells)
+	return kept
 }
 
 // A piece is a chunk on its way through SolveAll, or the error that ends them.
@@ -101,7 +108,7 @@ type piece struct {
 
 func (p *piece) solve(ctx context.Context, s *solver.Solver) {
 	for i := 0; i < len(p.results) && p.err == nil; i++ {
-		p.results[i].Outcome, p.err = Solve(ctx, s, &p.results[i].Job)
+		p.err = Solve(ctx, s, &p.results[i])
 	}
 	p.solved <- p
 }

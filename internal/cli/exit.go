@@ -23,6 +23,8 @@ const (
 
 func (exitCode) Error() string { return "exit" }
 
+const echoWindow = 10 * time.Millisecond
+
 // untilSignal returns a context that the first signal ends, with its exitCode as
 // the cause. A second signal exits at once. So does the first, soon after, unless
 // patient says otherwise: a command may be stuck reading a terminal.
@@ -38,9 +40,14 @@ func untilSignal(patient func() bool) context.Context {
 		if !patient() {
 			impatience = time.After(500 * time.Millisecond)
 		}
-		select {
-		case <-signals:
-		case <-impatience:
+		// timeout(1) signals a process and then its group, which is not a second request.
+		for again, first := true, time.Now(); again; {
+			select {
+			case <-signals:
+				again = time.Since(first) < echoWindow
+			case <-impatience:
+				again = false
+			}
 		}
 		os.Exit(int(code))
 	}()

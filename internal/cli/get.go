@@ -19,8 +19,8 @@ func (a *app) getCommand() *cobra.Command {
 		Args:              takes(1, -1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.withClient(func(ctx context.Context, client *producer.Client, args []string) error {
-			report := a.newStoredReport(&flags)
-			q := producer.Query{Puzzles: flags.puzzles, Wait: wait.wait, Deadline: wait.deadline(), Waiting: report.waiting}
+			report := a.newReport(&flags)
+			q := producer.Query{MaxMoves: flags.Options().MaxMoves, Puzzles: flags.puzzles, Wait: wait.wait, Deadline: wait.deadline(), Waiting: report.waiting}
 			for _, arg := range args {
 				id, err := tasks.ParseJobID(arg)
 				if err != nil {

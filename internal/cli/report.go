@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/internal/input"
 	"github.com/puzzleq/puzzleq/internal/output"
 	"github.com/puzzleq/puzzleq/producer"
@@ -24,7 +23,6 @@ type report struct {
 	written  int
 	counts   map[tasks.Status]int
 	stalled  string // the last reason told
-	limit    int    // if not 0, judge stored paths anew by this move limit, or tasks.NoLimit
 }
 
 func (a *app) newReport(f *puzzleFlags) *report {
@@ -32,18 +30,7 @@ func (a *app) newReport(f *puzzleFlags) *report {
 	return &report{Writer: output.NewWriter(a.stdout, opts), app: a, forUsers: opts.Format == output.Text, counts: map[tasks.Status]int{}}
 }
 
-// newStoredReport is for results that were solved under the limits of their submit.
-func (a *app) newStoredReport(f *puzzleFlags) *report {
-	r := a.newReport(f)
-	r.limit = f.Options().MaxMoves
-	return r
-}
-
 func (r *report) add(result *tasks.Result) error {
-	if r.limit != 0 && result.Status.HasPath() {
-		result.MaxMoves = r.limit
-		result.Status = chunk.Verdict(&result.Job, result.Path)
-	}
 	r.written++
 	r.counts[result.Status]++
 	return r.Write(result)

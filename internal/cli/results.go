@@ -46,8 +46,9 @@ func (a *app) resultsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.newStoredReport(&flags).export(ctx, client, batch,
-				producer.Query{Filter: filter.Filter, Puzzles: flags.puzzles, Wait: wait.wait, Deadline: wait.deadline()})
+			return a.newReport(&flags).export(ctx, client, batch, producer.Query{
+				Filter: filter.Filter, MaxMoves: flags.Options().MaxMoves, Puzzles: flags.puzzles, Wait: wait.wait, Deadline: wait.deadline(),
+			})
 		}),
 	}
 	flags.addProblem(cmd)

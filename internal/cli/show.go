@@ -65,7 +65,7 @@ func (a *app) solveChosen(ctx context.Context, path string, flags *showFlags) it
 	return func(yield func(*tasks.Result, error) bool) {
 		var s solver.Solver
 		found := false
-		for results, err := range chunk.Split("local", a.open([]string{path}, &flags.puzzleFlags, nil).jobs, nil) {
+		for results, err := range chunk.Split("local", a.open([]string{path}, &flags.puzzleFlags, nil).jobs, 0) {
 			if err != nil {
 				yield(nil, err)
 				return
@@ -75,7 +75,7 @@ func (a *app) solveChosen(ctx context.Context, path string, flags *showFlags) it
 				if flags.only != "" && flags.only != r.Name && flags.only != strconv.Itoa(r.ID.Number) {
 					continue
 				}
-				r.Outcome, err = chunk.Solve(ctx, &s, &r.Job)
+				err = chunk.Solve(ctx, &s, r)
 				if found = true; !yield(r, err) {
 					return
 				}

@@ -77,7 +77,7 @@ func get(t testing.TB, url string) io.Reader {
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)
 	testbed.Must(t, err)
 	request.Header.Set("Accept-Encoding", "identity")
-	reply, err := http.DefaultClient.Do(request) //nolint:bodyclose // the cleanup does
+	reply, err := http.DefaultClient.Do(request)
 	testbed.Must(t, err)
 	t.Cleanup(func() { _ = reply.Body.Close() })
 	return reply.Body

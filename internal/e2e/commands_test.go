@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -150,6 +151,7 @@ func TestPublishedCases(t *testing.T) {
 		var puzzles []solver.Puzzle
 		for job, err := range input.Files([]string{file}, nil, input.Options{}) {
 			testbed.Must(t, err)
+			job.Puzzle.Cells = slices.Clone(job.Puzzle.Cells)
 			puzzles = append(puzzles, job.Puzzle)
 		}
 		answered := 0
@@ -164,4 +166,31 @@ func TestPublishedCases(t *testing.T) {
 		}
 	}
 	t.Logf("%d files are right", len(files))
+}
+
+func TestServices(t *testing.T) {
+	t.Parallel()
+	u, api := newUser(t, nowhere(t)), "127.0.0.1:"+testbed.FreePort(t)
+	u.want(2, "serve", "--listen", "0.0.0.0:0").says("--allow-open")
+	server := u.start("serve", "--embedded", "--listen", api).says("keeps nothing on disk").says(api)
+	u.want(0, "health", "http://"+api+"/readyz")
+	server.signal(syscall.SIGTERM).exits(0)
+
+	redis, probe := testbed.StartRedis(t), "127.0.0.1:"+testbed.FreePort(t)
+	worker := u.via(redis.URL()).start("worker", "--listen", probe, "--json").says(`"msg":"worker started"`)
+	u.want(0, "health", "http://"+probe+"/healthz")
+	redis.Kill()
+	worker.says("waiting for Redis")
+	u.want(1, "health", "http://"+probe+"/healthz")
+}
+
+// verify holds on to boards after their chunk's memory has been used again.
+func TestVerifyKeepsItsBoards(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, nowhere(t), "GOMAXPROCS=1")
+	u.write("many.jsonl", u.want(0, "gen", "pacman", "--size", "80", "--count", "8").out.String())
+	answers := u.want(0, "solve", "--json", "many.jsonl").out.String()
+	u.write("twice.jsonl", answers+answers)
+	u.want(0, "verify", "many.jsonl", "twice.jsonl").prints("16 of 16 correct\n")
+	u.want(0, "verify", "many.jsonl", "--concurrency", "8", "--time-limit", "1m", "--run", binary+" solve --format judge").says("8 of 8 correct")
 }

@@ -30,13 +30,13 @@ type stack struct {
 	vars    []string
 }
 
-func startStack(t testing.TB, vars ...string) *stack {
+func startStack(t testing.TB, workerCPUs string) *stack {
 	redisPort, httpPort := testbed.FreePort(t), testbed.FreePort(t)
 	s := &stack{config: tasks.Redis{URL: "redis://127.0.0.1:" + redisPort}, http: "127.0.0.1:" + httpPort, compose: []string{"docker", "compose"}}
 	if exec.Command("docker", "compose", "version").Run() != nil {
 		s.compose = []string{testbed.Need(t, "docker-compose")}
 	}
-	s.user, s.vars = newUser(t, s.config.URL), append(vars, "REDIS_PORT="+redisPort, "HTTP_PORT="+httpPort, "COMPOSE_PROJECT_NAME=puzzleq-test-"+redisPort)
+	s.user, s.vars = newUser(t, s.config.URL), []string{workerCPUs, "REDIS_PORT=" + redisPort, "HTTP_PORT=" + httpPort, "COMPOSE_PROJECT_NAME=puzzleq-test-" + redisPort}
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Log(s.run("", "logs", "--tail", "30"))

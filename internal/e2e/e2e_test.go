@@ -32,7 +32,7 @@ func TestMain(m *testing.M) {
 	if err != nil {
 		panic(err)
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }()
 	binary = filepath.Join(dir, "puzzleq")
 	if out, err := exec.Command("go", "build", "-o", binary, "../../cmd/puzzleq").CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v: %s", err, out))
@@ -215,7 +215,7 @@ func (u *user) midChunk(redis *testbed.Redis, worker *process) {
 	worker.signal(syscall.SIGSTOP)
 	u.submit()
 	leased := func() bool { return redis.Client.Exists(u.t.Context(), "puzzleq:batch:{b}:leases").Val() == 1 }
-	for held := false; !held; held = leased() && leased() { // twice, for a commit on its way
+	for held := false; !held; held = leased() {
 		worker.signal(syscall.SIGCONT)
 		for !leased() {
 			if redis.Client.HExists(u.t.Context(), "puzzleq:batch:{b}", "ended").Val() {
@@ -224,5 +224,6 @@ func (u *user) midChunk(redis *testbed.Redis, worker *process) {
 			}
 		}
 		worker.signal(syscall.SIGSTOP)
+		testbed.Must(u.t, redis.Client.Ping(u.t.Context()).Err()) // lets a commit that was on its way land
 	}
 }

@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -37,7 +36,7 @@ func TestWorkerKilledJustAfterADequeue(t *testing.T) {
 	u, redis := setUp(t)
 	want := u.busyBoards()
 	u.submit()
-	testbed.Must(t, redis.Client.RPopLPush(t.Context(), "asynq:{puzzleq-normal}:pending", "asynq:{puzzleq-normal}:active").Err())
+	testbed.Must(t, redis.Client.LMove(t.Context(), "asynq:{puzzleq-normal}:pending", "asynq:{puzzleq-normal}:active", "RIGHT", "LEFT").Err())
 	defer timed(t, "finished")()
 	u.worker().says("recovered lost work")
 	u.whole(redis.Config(), redis.Client, want)
@@ -101,7 +100,9 @@ func TestASecondSignalExitsAtOnce(t *testing.T) {
 	hurried := u.worker()
 	u.midChunk(redis, hurried)
 	testbed.Must(t, redis.Process.Signal(syscall.SIGSTOP))
-	hurried.signal(syscall.SIGCONT).signal(syscall.SIGTERM).says("worker stopping").signal(syscall.SIGTERM).exits(143)
+	hurried.signal(syscall.SIGCONT).signal(syscall.SIGTERM).says("worker stopping")
+	testbed.Eventually(t, "a signal finds it gone", func() bool { return hurried.cmd.Process.Signal(syscall.SIGTERM) != nil })
+	hurried.exits(143)
 }
 
 func TestRedisRestarts(t *testing.T) {
@@ -268,7 +269,7 @@ func TestSubmitDiesHalfway(t *testing.T) {
 	boards, err := os.ReadFile(filepath.Join(u.dir, "boards.txt"))
 	testbed.Must(t, err)
 	submit := u.start("submit", "--batch", "b")
-	_, err = io.WriteString(submit.in, string(boards[:len(boards)/2]))
+	_, err = submit.in.Write(boards[:len(boards)/2])
 	testbed.Must(t, err)
 	u.statusSays("of 8,192")
 	submit.signal(syscall.SIGKILL)

@@ -2,6 +2,7 @@ package input
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/puzzleq/puzzleq/solver"
@@ -61,7 +62,7 @@ func (r *reader) readBoard(like kindSet) {
 	case max(b.wantRows, b.cols) > r.abc.maxSide:
 		b.fail(b.line, r.overLimit(nil, b.wantRows, b.cols))
 	default:
-		b.cells = r.reserve(b.wantRows * b.cols)
+		b.cells = slices.Grow(b.cells, b.wantRows*b.cols)
 	}
 	r.readRows(&b)
 	if b.sized && b.rows != b.wantRows {
@@ -70,9 +71,7 @@ func (r *reader) readBoard(like kindSet) {
 	if len(b.kind.Params) > 0 {
 		r.readParams(&b)
 	}
-	if !b.sized {
-		r.scratch = b.cells
-	}
+	r.scratch = b.cells
 	job := tasks.Job{Line: b.line}
 	r.finish(&b, &job)
 }
@@ -278,7 +277,6 @@ func (r *reader) finish(b *board, job *tasks.Job) {
 		}
 	}
 	if job.Fault = b.fault; b.fault == nil {
-		puzzle.Cells = r.keep(b.cells)
 		job.Puzzle = puzzle
 	}
 	job.Puzzle.Kind = kind

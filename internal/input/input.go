@@ -3,7 +3,8 @@
 //
 // A malformed puzzle is a job with a Fault, so that results stay aligned with
 // the input. An error means that the input is unreadable, and ends the stream.
-// A job without a Fault has yet to pass Puzzle.Check.
+// A job without a Fault has yet to pass Puzzle.Check. Its cells are valid only
+// until the next job, since fresh memory would cost more than reading does.
 package input
 
 import (
@@ -62,8 +63,7 @@ type stream struct {
 	jobs    int
 
 	buffer  []byte // each file's scanner uses it in turn
-	slab    []byte // where the next boards' cells go
-	scratch []byte // the cells of a board whose size is not known yet
+	scratch []byte // each board's cells in turn
 
 	size, raw, decoded int64
 	skipped            skips
@@ -125,25 +125,6 @@ func (s *stream) close(err error) {
 		s.Warn(fmt.Sprintf("skipped %s of text outside the puzzles, starting at %s:%d",
 			plural(s.skipped.count, "line"), s.skipped.file, s.skipped.line))
 	}
-}
-
-// reserve returns room for n cells, which stays free until keep claims it.
-func (s *stream) reserve(n int) []byte {
-	if len(s.slab) < n {
-		s.slab = make([]byte, max(n, 32<<10))
-	}
-	return s.slab[:0:n]
-}
-
-// keep returns cells in memory of their own. It copies them unless they are
-// where reserve put them.
-func (s *stream) keep(cells []byte) []byte {
-	kept := s.reserve(len(cells))[:len(cells)]
-	if &kept[0] != &cells[0] {
-		copy(kept, cells)
-	}
-	s.slab = s.slab[len(cells):]
-	return kept
 }
 
 type readFunc func([]byte) (int, error)

@@ -59,6 +59,7 @@ func collect(stream iter.Seq2[tasks.Job, error]) (jobs []tasks.Job, err error) {
 		if err != nil {
 			return jobs, err
 		}
+		job.Puzzle.Cells = bytes.Clone(job.Puzzle.Cells)
 		jobs = append(jobs, job)
 	}
 	return jobs, nil

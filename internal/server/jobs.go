@@ -40,6 +40,9 @@ func (s *server) get(r *http.Request, q *producer.Query, p params) (tasks.Result
 	if err != nil {
 		return tasks.Result{}, err
 	}
+	if err := s.reachable(r, *q); err != nil {
+		return tasks.Result{}, err
+	}
 	return s.client.Get(r.Context(), id, *q)
 }
 

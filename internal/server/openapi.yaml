@@ -19,7 +19,7 @@ paths:
       description: >-
         A malformed puzzle becomes an invalid job, not an error. The same input under the
         same name resumes the batch. At most 128 uploads run at once, each of at most
-        1 GiB before and after decompression, and silent for at most a minute.
+        4 GiB before and after decompression, and silent for at most a minute.
       parameters:
         - { name: batch, in: query, description: The batch's name; by default a random one., schema: { $ref: "#/components/schemas/BatchID" } }
         - { name: priority, in: query, schema: { type: string, enum: [high, normal, low], default: normal } }

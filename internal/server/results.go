@@ -45,6 +45,7 @@ func (sel *selection) read(r *http.Request) error {
 			return err
 		},
 	}.read(r)
+	sel.MaxMoves = choices.Options().MaxMoves
 	usual := output.JSONL
 	if choices.Problem != nil && !sel.Puzzles {
 		usual = output.Judge
@@ -56,6 +57,9 @@ func (sel *selection) read(r *http.Request) error {
 func (s *server) results(w http.ResponseWriter, r *http.Request) error {
 	var sel selection
 	if err := sel.read(r); err != nil {
+		return err
+	}
+	if err := s.reachable(r, sel.Query); err != nil {
 		return err
 	}
 	out := &export{w: w, format: sel.output.Format, compress: acceptsGzip(r)}
@@ -80,6 +84,14 @@ func (s *server) results(w http.ResponseWriter, r *http.Request) error {
 		}
 	}
 	return cmp.Or(rows.Flush(), out.close())
+}
+
+// reachable makes a request fail at once if Redis is down, where its query would wait that out.
+func (s *server) reachable(r *http.Request, q producer.Query) error {
+	if !q.Wait {
+		return nil
+	}
+	return s.client.Ping(r.Context())
 }
 
 // An export is the body of a reply with results. It begins the reply as late as

@@ -28,7 +28,7 @@ type Options struct {
 
 // The limits, which docs/http.md and openapi.yaml state too.
 const (
-	defaultMaxBytes   = 1 << 30
+	defaultMaxBytes   = 4 << 30
 	defaultMaxUploads = 128
 	defaultMaxSilence = time.Minute
 	maxWait           = time.Hour

@@ -78,7 +78,8 @@ func (e *encoder) encode(results []tasks.Result, boards bool) string {
 		sum := sha256.Sum256(out)
 		e.digest = hex.EncodeToString(sum[:12])
 	}
-	e.plain = append(out, files...)
+	out = append(out, files...)
+	e.plain = out
 	return e.packer.pack(e.plain)
 }
 
@@ -125,7 +126,7 @@ func decode(reuse []tasks.Result, first tasks.JobID, stored string) ([]tasks.Res
 }
 
 func decodePlain(reuse []tasks.Result, first tasks.JobID, plain []byte) ([]tasks.Result, error) {
-	d := decoder{data: plain, text: string(plain)}
+	d := decoder{data: plain}
 	count := d.length()
 	if count < 1 || count > maxChunkJobs {
 		return nil, errDamaged
@@ -183,7 +184,6 @@ func decodePlain(reuse []tasks.Result, first tasks.JobID, plain []byte) ([]tasks
 // returns zeros and notes the damage.
 type decoder struct {
 	data    []byte
-	text    string // data again
 	at      int
 	damaged bool
 }
@@ -226,8 +226,4 @@ func (d *decoder) bytes() []byte {
 	return d.data[d.at-n : d.at : d.at]
 }
 
-func (d *decoder) string() string {
-	n := d.length()
-	d.at += n
-	return d.text[d.at-n : d.at]
-}
+func (d *decoder) string() string { return string(d.bytes()) }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 
 	"github.com/redis/go-redis/v9"
@@ -38,7 +39,8 @@ func (l *Lease) Commit(ctx context.Context) error {
 	if l.store.cluster != nil {
 		commit = l.commitSpread
 	}
-	ended, err := commit(ctx, l.resultPairs(), args)
+	l.keys.build(l.Unsolved)
+	ended, err := commit(ctx, args)
 	if ended {
 		_ = l.store.Refresh(ctx, l.ref.ID) // only hastens what the sweeper would do
 	}
@@ -48,7 +50,7 @@ func (l *Lease) Commit(ctx context.Context) error {
 // commitAtOnce writes the keys and runs the script in one transaction, which
 // takes Redis a third less time than a script that writes the keys itself.
 // Whatever could end the lease touches a watched key.
-func (l *Lease) commitAtOnce(ctx context.Context, pairs, args []string) (ended bool, err error) {
+func (l *Lease) commitAtOnce(ctx context.Context, args []string) (ended bool, err error) {
 	keys := l.ref.keys(l.first)
 	var commit *redis.Cmd
 	transaction := func(tx *redis.Tx) error {
@@ -56,7 +58,7 @@ func (l *Lease) commitAtOnce(ctx context.Context, pairs, args []string) (ended b
 			return err
 		}
 		pipe := tx.TxPipeline()
-		written := pipe.Do(ctx, boxed(pairs)...)
+		written := pipe.Do(ctx, l.keys.mset...)
 		// Not by its hash: a missing script would fail after the keys were written.
 		commit = commitScript.Eval(ctx, pipe, keys, l.ref.args(l.first, append([]string{l.token}, args...))...)
 		_, err := pipe.Exec(ctx)
@@ -76,15 +78,15 @@ func (l *Lease) commitAtOnce(ctx context.Context, pairs, args []string) (ended b
 
 // commitSpread serves a Cluster, where no transaction spans the result keys.
 // They go first, so that a job that counts as finished always has its key.
-func (l *Lease) commitSpread(ctx context.Context, pairs, args []string) (ended bool, err error) {
+func (l *Lease) commitSpread(ctx context.Context, args []string) (ended bool, err error) {
 	if err := l.Renew(ctx); err != nil {
 		return false, err
 	}
 	var keys []string
 	pipe := l.store.client.Pipeline()
-	for i := 1; i < len(pairs); i += 2 {
-		keys = append(keys, pairs[i])
-		pipe.Set(ctx, pairs[i], &pairs[i+1], 0)
+	for pair := range slices.Chunk(l.keys.words, 2) {
+		keys = append(keys, string(pair[0]))
+		pipe.Set(ctx, keys[len(keys)-1], &pair[1], 0)
 	}
 	if _, err := pipe.Exec(ctx); err != nil {
 		return false, l.store.Explain(ctx, err)
@@ -117,21 +119,32 @@ func (s *Store) unlinkSpread(ctx context.Context, keys []string) error {
 	return s.Explain(ctx, err)
 }
 
-// resultPairs returns the MSET command that writes the unsolved jobs' result keys.
-func (l *Lease) resultPairs() []string {
-	prefix, ends := resultPrefix(l.ref.ID), make([]int, 0, 2*len(l.Unsolved))
-	l.text = l.text[:0]
-	for _, result := range l.Unsolved {
-		l.text = strconv.AppendInt(append(l.text, prefix...), int64(result.ID.Number), 10)
-		ends = append(ends, len(l.text))
-		l.text = result.AppendJSON(l.text, false)
-		ends = append(ends, len(l.text))
+// resultKeys is the MSET command that writes a chunk's result keys. It is most of
+// what a worker sends, and so it is built in memory that is reused.
+type resultKeys struct {
+	text  []byte
+	words []word // a key, its value, the next key...
+	mset  []any
+}
+
+// A word goes to go-redis by its address, which unlike a slice needs no allocation.
+type word []byte
+
+func (w *word) MarshalBinary() ([]byte, error) { return *w, nil }
+
+func (k *resultKeys) build(results []*tasks.Result) {
+	prefix := resultPrefix(results[0].ID.Batch)
+	k.text, k.words, k.mset = k.text[:0], k.words[:0], append(k.mset[:0], "mset")
+	for _, result := range results {
+		key := len(k.text)
+		k.text = strconv.AppendInt(append(k.text, prefix...), int64(result.ID.Number), 10)
+		value := len(k.text)
+		k.text = result.AppendJSON(k.text, false)
+		k.words = append(k.words, k.text[key:value], k.text[value:])
 	}
-	text, pairs, start := string(l.text), append(make([]string, 0, 1+len(ends)), "mset"), 0
-	for _, end := range ends {
-		pairs, start = append(pairs, text[start:end]), end
+	for i := range k.words {
+		k.mset = append(k.mset, &k.words[i])
 	}
-	return pairs
 }
 
 // increments returns the counters that the results raise, each with its amount.

@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"strconv"
-	"strings"
 
 	"github.com/redis/go-redis/v9"
 
@@ -28,7 +27,7 @@ var ErrLeaseLost = errors.New("the chunk is not this worker's")
 type Lease struct {
 	Unsolved  []*tasks.Result
 	MaxStates int
-	Deaths    []int // for each worker that died on the chunk: the job it had noted, or 0
+	Deaths    []int64 // for each worker that died on the chunk: the job it had noted, or 0
 
 	store   *Store
 	ref     Ref
@@ -36,7 +35,7 @@ type Lease struct {
 	token   string
 	results []tasks.Result
 	encoder encoder
-	text    []byte
+	keys    resultKeys
 }
 
 // NewLease returns a lease that is not aimed at anything yet.
@@ -78,34 +77,36 @@ if not owner then
     redis.call('HSET', counts, 'mark', finished, 'base_at', now, 'base', finished)
   end
 end
-local reply = redis.call('HGETALL', chunk)
-table.insert(reply, 'max_states')
-table.insert(reply, batch.max_states)
+local reply = {tonumber(batch.max_states)}
+for _, field in ipairs(redis.call('HKEYS', chunk)) do
+  if field ~= mark and string.sub(field, 1, 6) == 'claim:' then table.insert(reply, tonumber(redis.call('HGET', chunk, field))) end
+end
 return reply
 `)
 
 // Claim takes the chunk if it is waiting, and fails with ErrLeaseLost if not.
 // A chunk that cannot be read marks its batch as damaged.
 func (l *Lease) Claim(ctx context.Context) error {
-	reply, err := l.call(ctx, claimScript).StringSlice()
+	reply, err := l.call(ctx, claimScript).Int64Slice()
 	if err != nil {
 		return err
 	}
-	chunk := hashOf(reply)
-	l.MaxStates, l.Deaths, l.Unsolved = chunk.int("max_states"), nil, l.Unsolved[:0]
-	for field := range chunk {
-		if token, isMark := strings.CutPrefix(field, "claim:"); isMark && token != l.token {
-			l.Deaths = append(l.Deaths, chunk.int(field))
-		}
+	l.MaxStates, l.Deaths, l.Unsolved = int(reply[0]), reply[1:], l.Unsolved[:0]
+	// Not through the script, which would take longer over the input than over all else.
+	chunk, err := l.store.client.HGetAll(ctx, l.ref.keys(l.first)[chunkKey]).Result()
+	if err != nil {
+		return l.store.Explain(ctx, err)
 	}
 	if l.results, err = decodeChunk(l.results, tasks.JobID{Batch: l.ref.ID, Number: l.first}, chunk, true); err != nil {
-		fault := chunkFault(l.first, err)
-		return cmp.Or(l.call(ctx, faultScript, fault).Err(), unreadable(l.ref.ID, fault))
+		return l.blame(ctx, err)
 	}
 	for i := range l.results {
 		if l.results[i].Status == tasks.Pending {
 			l.Unsolved = append(l.Unsolved, &l.results[i])
 		}
+	}
+	if len(l.Unsolved) == 0 {
+		return l.blame(ctx, errDamaged)
 	}
 	return nil
 }
@@ -116,6 +117,10 @@ redis.call('HSET', record, 'fault', args[2])
 changed()
 return 0
 `)
+
+func (l *Lease) blame(ctx context.Context, cause error) error {
+	return cmp.Or(l.call(ctx, faultScript, chunkFault(l.first, cause)).Err(), unreadableChunk(l.ref.ID, l.first, cause))
+}
 
 var renewScript = redis.NewScript(leased + `
 if not owner or batch.canceled then return false end

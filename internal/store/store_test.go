@@ -52,7 +52,7 @@ func (b bed) solved() (*store.Lease, error) {
 	lease.Aim(tasks.Delivery{Batch: "b", Epoch: b.record().Ref.Epoch, First: 1})
 	err := lease.Claim(b.t.Context())
 	for _, job := range lease.Unsolved {
-		job.Outcome, _ = chunk.Solve(b.t.Context(), new(solver.Solver), &job.Job)
+		testbed.Must(b.t, chunk.Solve(b.t.Context(), new(solver.Solver), job))
 	}
 	return lease, err
 }
@@ -134,7 +134,7 @@ func TestOnlyWorkersThatNeverReturnCountAsDeaths(t *testing.T) {
 	testbed.Must(t, b.mustSolve().Note(t.Context(), 7))
 	b.expireLease()
 	testbed.Must(t, cutOff.Release(t.Context()))
-	if deaths := b.mustSolve().Deaths; !slices.Equal(deaths, []int{7}) {
+	if deaths := b.mustSolve().Deaths; !slices.Equal(deaths, []int64{7}) {
 		t.Errorf("got deaths at %v, want one, at job 7", deaths)
 	}
 }
@@ -159,7 +159,7 @@ func TestReclaimLeavesQueuedAndLeasedChunksAlone(t *testing.T) {
 
 func TestADequeuedChunkIsReclaimedAtTheSecondLook(t *testing.T) {
 	b := newBed(t)
-	b.redis.Client.RPopLPush(t.Context(), "asynq:{puzzleq-front}:pending", "asynq:{puzzleq-front}:active")
+	b.redis.Client.LMove(t.Context(), "asynq:{puzzleq-front}:pending", "asynq:{puzzleq-front}:active", "RIGHT", "LEFT")
 	survey := b.survey()
 	survey.Oldest[tasks.Normal.Queue()] = survey.Now.Add(-time.Hour) // a long backlog hides it from the other rule
 	if first, second := b.reclaim(survey), b.reclaim(survey); first != 0 || second != len(b.jobs) {

@@ -85,9 +85,8 @@ redis.call('HSET', counts, 'touched', now)
 return now
 `)
 
-// Append stores the next chunk, or checks it against the stored one, and
-// enqueues it unless it is finished or in a worker's hands.
-func (b *Submission) Append(ctx context.Context, jobs []tasks.Result) error {
+// Append stores the next chunk, or checks it against the stored one. Enqueue must follow.
+func (b *Submission) Append(ctx context.Context, jobs []tasks.Result) (tasks.Delivery, error) {
 	first, malformed, reserve := jobs[0].ID.Number, 0, resultBytes(jobs)
 	for i := range jobs {
 		if jobs[i].Fault != nil {
@@ -97,15 +96,21 @@ func (b *Submission) Append(ctx context.Context, jobs []tasks.Result) error {
 	input := b.encoder.encode(jobs, true)
 	if b.limited && first > b.stored {
 		if err := b.store.admit(ctx, b.ID, len(input), reserve); err != nil {
-			return err
+			return tasks.Delivery{}, err
 		}
 	}
 	at, err := b.store.call(ctx, appendScript, b.Ref, first,
 		b.encoder.digest, input, strconv.Itoa(len(jobs)), strconv.Itoa(malformed), strconv.Itoa(reserve)).Int64()
-	if err != nil || at == 0 {
-		return err
+	return tasks.Delivery{Batch: b.ID, Epoch: b.Epoch, First: first, At: at}, err
+}
+
+// Enqueue hands an appended chunk to asynq, unless it is finished or in a worker's
+// hands already. It may be called at the same time as any other method.
+func (b *Submission) Enqueue(ctx context.Context, delivery tasks.Delivery) error {
+	if delivery.At == 0 {
+		return nil
 	}
-	return b.store.enqueue(ctx, b.enqueuer, queueFor(b.priority, first), tasks.Delivery{Batch: b.ID, Epoch: b.Epoch, First: first, At: at})
+	return b.store.enqueue(ctx, b.enqueuer, queueFor(b.priority, delivery.First), delivery)
 }
 
 var touchScript = redis.NewScript(liveBatch + `

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/internal/output"
 	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/tasks"
@@ -62,7 +63,7 @@ func (p Program) Judge(ctx context.Context, puzzles iter.Seq2[*tasks.Result, err
 				}
 				return
 			}
-			want, done := *result, make(chan outcome, 1)
+			want, done := chunk.Keep(result), make(chan outcome, 1)
 			queue = append(queue, done)
 			slots <- struct{}{}
 			running.Go(func() {

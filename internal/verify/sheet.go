@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/internal/input"
 	"github.com/puzzleq/puzzleq/internal/output"
 	"github.com/puzzleq/puzzleq/solver/grid"
@@ -66,7 +67,7 @@ func (s *Sheet) Judge(puzzles iter.Seq2[*tasks.Result, error], problem *grid.Pro
 				return
 			}
 			if len(s.named[want.Name]) > 0 {
-				again[want.Name] = *want
+				again[want.Name] = chunk.Keep(want)
 			}
 		}
 		for i := range s.answers {

@@ -2,6 +2,7 @@ package rectangle
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -11,81 +12,64 @@ import (
 
 // A state is the row of the rectangle's top-left cell plus 1, shifted, beside
 // its column. That leaves a spare row above and below the grid and a spare
-// column after each row, where nothing fits, so a move needs no edge check.
+// column after each row, which are barred, so a move needs no edge check.
 type planner struct {
-	free     []uint64 // a bit per state: the rectangle fits there
+	lattice  bfs.Lattice
 	shift    uint32
 	row, col int // of the finish state
 }
 
 func (p *planner) Plan(b grid.Board) bfs.Space {
 	start, finish := ends(b)
+	if coversWall(b, &finish) {
+		return bfs.Space{}
+	}
 	p.shift = uint32(max(6, bits.Len(uint(b.Cols))))
 	p.row, p.col = finish.Row+1, finish.Col
-	size, rowWords := (b.Rows+2)<<p.shift, 1<<p.shift/64
-	p.free = slices.Grow(p.free[:0], size/64+1)[:size/64+1]
-	clear(p.free)
-	// If the finish is walled in, nothing is marked free, and the search ends at once.
-	if !coversWall(b, &finish) {
-		for row := range b.Rows {
-			packRow(p.free[(row+1)*rowWords:], b.Row(row))
-		}
-		p.erode(start.Width, 1)
-		p.erode(start.Height, 1<<p.shift)
+	size, stride := (b.Rows+2)<<p.shift, 1<<p.shift
+	barred := slices.Grow(p.lattice.Barred[:0], size/64+1)[:size/64+1] // widen reads a word ahead
+	for i := range barred {
+		barred[i] = math.MaxUint64
 	}
+	for row := range b.Rows {
+		packRow(barred[(row+1)*stride/64:], b.Row(row))
+	}
+	widen(barred, start.Width, 1)
+	widen(barred, start.Height, stride)
+	p.lattice = bfs.Lattice{Stride: bfs.State(stride), Barred: barred}
 	state := func(at grid.Piece) bfs.State { return bfs.State((at.Row+1)<<p.shift | at.Col) }
-	return bfs.Space{
-		Rules: p, Start: state(start), Goal: state(finish), Size: size,
-		Guide: p, Patience: len(b.Cells) / 32,
-	}
+	return bfs.Space{Rules: &p.lattice, Start: state(start), Goal: state(finish), Size: size, Guide: p, Patience: len(b.Cells) / 3}
 }
 
-// packRow sets a bit for each empty cell. The two symbols differ in their
-// lowest bit, and one multiplication gathers that from eight cells.
-func packRow(free []uint64, cells []byte) {
+// packRow sets a bit for each wall, and for each place past the row's end. The
+// symbols differ in their lowest bit, and one multiplication gathers eight of those.
+func packRow(barred []uint64, cells []byte) {
 	const lowBits, gather = 0x0101010101010101, 0x0102040810204080
-	for word := 0; len(cells) > 0; word++ {
-		var packed uint64
-		col := 0
-		for ; col < 64 && len(cells) >= 8; col, cells = col+8, cells[8:] {
-			packed |= ^binary.LittleEndian.Uint64(cells) & lowBits * gather >> 56 << (col & 63)
+	for word := range (len(cells) + 63) / 64 {
+		rest := cells[word*64:]
+		if len(rest) < 64 {
+			padded := [64]byte([]byte(solidRow))
+			copy(padded[:], rest)
+			rest = padded[:]
 		}
-		for ; col < 64 && len(cells) > 0; col, cells = col+1, cells[1:] {
-			packed |= uint64(^cells[0]&1) << (col & 63)
-		}
-		free[word] = packed
+		block := (*[64]byte)(rest)
+		eight := func(at int) uint64 { return binary.LittleEndian.Uint64(block[at:]) & lowBits * gather >> 56 << at }
+		barred[word] = eight(0) | eight(8) | eight(16) | eight(24) | eight(32) | eight(40) | eight(48) | eight(56)
 	}
 }
 
-// erode keeps the bits that start a run of length free bits, stride apart. Each
-// pass doubles the length that has been checked.
-func (p *planner) erode(length, stride int) {
-	for checked := 1; checked < length; {
-		step := min(checked, length-checked)
-		ahead, offset := p.free[step*stride/64:], uint(step*stride%64)
-		free := p.free[:len(ahead)-1]
-		for i := range free {
-			free[i] &= ahead[i]>>offset | ahead[i+1]<<1<<(63-offset)
-		}
-		clear(p.free[len(free):])
-		checked += step
-	}
-}
+const solidRow = "1111111111111111111111111111111111111111111111111111111111111111"
 
-func (p *planner) Expand(from []bfs.Node, to []bfs.Successors) {
-	free, stride := p.free, bfs.State(1)<<(p.shift%32)
-	for i, node := range from {
-		slide := func(next bfs.State) bfs.State {
-			if free[next/64]>>(next%64)&1 == 0 {
-				return node.State
-			}
-			return next
+// widen also bars each state that has a barred one among the length states from
+// it, stride apart. Each pass doubles the length that has been covered.
+func widen(barred []uint64, length, stride int) {
+	for covered := 1; covered < length; {
+		step := min(covered, length-covered)
+		ahead, offset := barred[step*stride/64:], uint(step*stride%64)
+		for i := range len(ahead) - 1 { // the states past this are too near the bottom, and barred already
+			barred[i] |= ahead[i]>>offset | ahead[i+1]<<1<<(63-offset)
 		}
-		next := &to[i]
-		next[grid.Up] = slide(node.State - stride)
-		next[grid.Right] = slide(node.State + 1)
-		next[grid.Down] = slide(node.State + stride)
-		next[grid.Left] = slide(node.State - 1)
+		covered += step
 	}
 }
 

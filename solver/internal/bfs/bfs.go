@@ -5,7 +5,6 @@ package bfs
 import (
 	"context"
 	"errors"
-	"slices"
 )
 
 // ErrBudget means that a search visited more states than it was allowed.
@@ -31,7 +30,7 @@ type Rules interface {
 	Expand(from []Node, to []Successors)
 }
 
-// A Space is what a search runs through.
+// A Space is what a search runs through. The zero Space has no path.
 type Space struct {
 	Rules       Rules
 	Start, Goal State // a puzzle with many winning states maps them all to Goal
@@ -56,28 +55,45 @@ type Searcher struct {
 	seen  []uint64  // a bit per state, all zero between searches
 	open  [3][]Node // a guided search's candidates, by their detour
 	next  [block]Successors
-	moves []byte
+	path  []byte
 }
 
-// Search returns a shortest path as move numbers from 0 to 3, valid until the
-// next call. The path depends on the space alone. Search fails with ErrBudget
-// past budget states, or with the context's error.
-func (s *Searcher) Search(ctx context.Context, space Space, budget int) (moves []byte, found bool, err error) {
+// Search returns a shortest path, spelled with a letter for each of the four
+// moves. The path depends on the space alone. Search fails with ErrBudget past
+// budget states, or with the context's error.
+func (s *Searcher) Search(ctx context.Context, space Space, letters string, budget int) (path string, found bool, err error) {
+	if space.Rules == nil {
+		return "", false, nil
+	}
 	if words := space.Size/64 + 1; words > len(s.seen) {
 		s.seen = make([]uint64, max(words, 2*len(s.seen)))
 	}
-	if space.Guide != nil {
-		found, err = s.conclude(space, s.guided(ctx, space, min(budget, space.Patience)))
-		if !errors.Is(err, ErrBudget) || budget <= space.Patience {
-			return s.moves, found, err
-		}
+	if err = errMisled; space.Guide != nil {
+		err = s.guided(ctx, space, budget)
 	}
-	found, err = s.conclude(space, s.plain(ctx, space, budget))
-	return s.moves, found, err
+	if errors.Is(err, errMisled) {
+		s.forget(space)
+		err = s.plain(ctx, space, budget)
+	}
+	defer s.forget(space)
+	last := len(s.nodes) - 1 // the goal, if it was reached; states are visited in blocks
+	for found = s.has(space.Goal); found && s.nodes[last].State != space.Goal; {
+		last--
+	}
+	switch {
+	case err != nil:
+		return "", false, err
+	case last >= budget:
+		return "", false, ErrBudget
+	case found:
+		path = s.trace(last, [4]byte([]byte(letters)))
+	}
+	return path, found, nil
 }
 
 // plain visits states in order of the moves made, until the goal is among them.
 func (s *Searcher) plain(ctx context.Context, space Space, budget int) error {
+	lattice := s.bar(space)
 	s.reserve(1)
 	s.visit(Node{State: space.Start})
 	for head, poll := 0, pollInterval; head < len(s.nodes) && !s.has(space.Goal); {
@@ -90,11 +106,15 @@ func (s *Searcher) plain(ctx context.Context, space Space, budget int) error {
 			}
 			poll += pollInterval
 		}
-		count := min(block, len(s.nodes)-head)
-		space.Rules.Expand(s.nodes[head:head+count], s.next[:count])
-		s.reserve(4 * count)
-		s.visitAll(head, s.next[:count])
-		head += count
+		s.reserve(4 * block)
+		if lattice != nil {
+			head = s.walk(head, lattice.Stride)
+			continue
+		}
+		next := s.next[:min(block, len(s.nodes)-head)]
+		space.Rules.Expand(s.nodes[head:head+len(next)], next)
+		s.visitAll(head, next)
+		head += len(next)
 	}
 	return nil
 }
@@ -136,27 +156,28 @@ func (s *Searcher) reserve(more int) {
 	}
 }
 
-// conclude traces the path if the goal was reached, and forgets the search.
-func (s *Searcher) conclude(space Space, err error) (bool, error) {
-	s.moves = s.moves[:0]
-	found := s.has(space.Goal)
-	if found {
-		at := len(s.nodes) - 1
-		for s.nodes[at].State != space.Goal {
-			at--
-		}
-		for ; at > 0; at = int(s.nodes[at].link / 4) {
-			s.moves = append(s.moves, byte(s.nodes[at].link%4))
-		}
-		slices.Reverse(s.moves)
+// trace follows the links back from a node, and so spells the path from its end.
+func (s *Searcher) trace(at int, letters [4]byte) string {
+	nodes := s.nodes
+	if len(s.path) < at {
+		s.path = make([]byte, cap(nodes))
 	}
-	if words := space.Size/64 + 1; words < 8*len(s.nodes) {
-		clear(s.seen[:words])
+	path, start := s.path, len(s.path)
+	for ; at > 0; at = int(nodes[at].link / 4) {
+		start--
+		path[start] = letters[nodes[at].link%4]
+	}
+	return string(path[start:])
+}
+
+// forget empties seen, in time that follows what the search wrote to it.
+func (s *Searcher) forget(space Space) {
+	if _, barred := space.Rules.(*Lattice); barred || space.Size/64 < 8*len(s.nodes) {
+		clear(s.seen[:space.Size/64+1])
 	} else {
 		for _, node := range s.nodes {
 			s.seen[node.State/64] = 0
 		}
 	}
 	s.nodes = s.nodes[:0]
-	return found, err
 }

@@ -1,6 +1,11 @@
 package bfs
 
-import "context"
+import (
+	"context"
+	"errors"
+)
+
+var errMisled = errors.New("the bound does not help")
 
 // A Guide knows a lower bound on the moves left. It must be 0 at the goal, and
 // no move may change it by more than 1.
@@ -10,19 +15,26 @@ type Guide interface {
 
 // guidedBlock is small, so that a search that can head straight for the goal
 // does so on a narrow front.
-const guidedBlock = 16
+const guidedBlock = 4
+
+// maxDetour is how far below the truth a bound may prove to be before it is given up.
+const maxDetour = 512
 
 // guided visits states in order of moves made plus the bound, which is A* with
 // unit costs. A move raises that sum by a detour of 0, 1 or 2, so three stacks
 // serve as the priority queue. A state counts as visited once it is taken off
 // the first: only then is the way to it known to be a shortest one.
 func (s *Searcher) guided(ctx context.Context, space Space, budget int) error {
+	s.bar(space)
 	open := &s.open
 	open[0], open[1], open[2] = append(open[0][:0], Node{State: space.Start}), open[1][:0], open[2][:0]
-	for poll := pollInterval; len(open[0])+len(open[1])+len(open[2]) > 0 && !s.has(space.Goal); {
+	for poll, detours := pollInterval, 0; len(open[0])+len(open[1])+len(open[2]) > 0 && !s.has(space.Goal); {
 		head := len(s.nodes)
 		if head > budget {
 			return ErrBudget
+		}
+		if head > space.Patience || detours > maxDetour {
+			return errMisled
 		}
 		if head > poll {
 			if err := ctx.Err(); err != nil {
@@ -32,6 +44,7 @@ func (s *Searcher) guided(ctx context.Context, space Space, budget int) error {
 		}
 		if len(open[0]) == 0 {
 			open[0], open[1], open[2] = open[1], open[2], open[0]
+			detours++
 		}
 		s.reserve(guidedBlock)
 		for last := len(open[0]) - 1; last >= 0 && len(s.nodes) < head+guidedBlock; last-- {

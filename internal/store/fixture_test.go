@@ -1,0 +1,158 @@
+package store_test
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/puzzleq/puzzleq/internal/chunk"
+	"github.com/puzzleq/puzzleq/internal/store"
+	"github.com/puzzleq/puzzleq/internal/testbed"
+	"github.com/puzzleq/puzzleq/producer"
+	"github.com/puzzleq/puzzleq/solver"
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+// fixtureJobs is the input of every batch in the fixtures, in three chunks. It must never change.
+func fixtureJobs(t *testing.T) []tasks.Job {
+	puzzle := func(kind string, rows []string, params ...int) solver.Puzzle {
+		p, err := solver.NewPuzzle(kind, rows, params...)
+		testbed.Must(t, err)
+		return p
+	}
+	heavy := puzzle("pacman", append([]string{"PPX" + strings.Repeat(".", 57)}, slices.Repeat([]string{strings.Repeat(".", 60)}, 59)...))
+	return []tasks.Job{
+		{Puzzle: puzzle("marble", []string{"R..B", "##O#"}), MaxMoves: 1, Name: "레벨", Meta: []byte(`{"world":2}`), File: "a.jsonl", Line: 1},
+		{Fault: &tasks.Fault{Line: 3, Cause: "a short row"}, File: "a.jsonl", Line: 2},
+		{Puzzle: heavy, File: "b.txt", Line: 1},
+		{Puzzle: puzzle("rectangle", []string{strings.Repeat("0", 400)}, 1, 1, 1, 1, 1, 400), MaxMoves: tasks.NoLimit},
+		{Puzzle: heavy},
+		{Puzzle: puzzle("marble", []string{"RBO"})},
+	}
+}
+
+// A fixture is Redis commands, one a line, with every word quoted as in Go.
+func TestStoredDataOfEveryFormatOpens(t *testing.T) {
+	fixtures, err := filepath.Glob("testdata/format-*.txt")
+	if err != nil || len(fixtures) == 0 {
+		t.Fatal("no fixtures: ", err)
+	}
+	for _, fixture := range fixtures {
+		t.Run(filepath.Base(fixture), func(t *testing.T) {
+			t.Parallel()
+			redis := testbed.StartRedis(t)
+			load(t, redis.Client, fixture)
+			client, jobs := testbed.Connect(t, redis.Config()), fixtureJobs(t)
+			var states []string
+			for batch, err := range client.Batches(t.Context(), "") {
+				testbed.Must(t, err)
+				states = append(states, fmt.Sprint(batch.ID, " ", batch.State, " ", batch.Finished, "/", batch.Total))
+			}
+			slices.Sort(states)
+			testbed.SameLines(t, strings.Join(states, ", "), "canceled canceled 6/6, done done 6/6, half submitting 0/3, running running 3/6, tight done 6/6")
+
+			testbed.StartWorker(t, redis.Config())
+			for _, batch := range []string{"canceled", "done", "half", "running", "tight"} {
+				_, err := client.Submit(t.Context(), producer.Jobs(jobs...), producer.SubmitOptions{Batch: batch})
+				testbed.Must(t, err)
+				_, err = client.Retry(t.Context(), batch, 1000)
+				testbed.Must(t, err)
+				testbed.Whole(t, client, redis.Client, batch, testbed.Undisturbed(t, batch, jobs))
+			}
+		})
+	}
+}
+
+func load(t *testing.T, client *redis.Client, fixture string) {
+	text, err := os.ReadFile(fixture)
+	testbed.Must(t, err)
+	for line := range strings.Lines(string(text)) {
+		var command []any
+		for line = strings.TrimSpace(line); line != ""; {
+			quoted, err := strconv.QuotedPrefix(line)
+			testbed.Must(t, err)
+			word, _ := strconv.Unquote(quoted)
+			command, line = append(command, word), strings.TrimSpace(line[len(quoted):])
+		}
+		testbed.Must(t, client.Do(t.Context(), command...).Err())
+	}
+}
+
+// When the format number rises, this writes the new fixture, and fails once to say so.
+func TestTheCurrentFormatHasAFixture(t *testing.T) {
+	b := newBed(t)
+	fixture := "testdata/format-" + b.redis.Client.HGet(t.Context(), "puzzleq:batch:{b}", "format").Val() + ".txt"
+	if _, err := os.Stat(fixture); !errors.Is(err, fs.ErrNotExist) {
+		return
+	}
+	b.redis.Client.FlushAll(t.Context())
+	const century = 100 * 365 * 24 * time.Hour
+	jobs := fixtureJobs(t)
+	for batch, finish := range map[string][]int{"done": {1, 4, 6}, "tight": {1, 4, 6}, "running": {1, -4}, "canceled": {4}, "half": nil} {
+		opts, input := producer.SubmitOptions{Batch: batch, Retention: century}, producer.Jobs(jobs...)
+		switch batch {
+		case "tight":
+			opts.MaxStates = 100
+		case "half":
+			input = func(yield func(tasks.Job, error) bool) {
+				producer.Jobs(jobs[:4]...)(yield)
+				yield(tasks.Job{}, fs.ErrClosed)
+			}
+		}
+		_, _ = b.client.Submit(t.Context(), input, opts)
+		r, err := b.Record(t.Context(), store.Ref{ID: batch})
+		testbed.Must(t, err)
+		for _, first := range finish { // a negative one stays in a dead worker's hands
+			lease := b.NewLease()
+			lease.Aim(tasks.Delivery{Batch: batch, Epoch: r.Ref.Epoch, First: max(first, -first)})
+			testbed.Must(t, lease.Claim(t.Context()))
+			for _, job := range lease.Unsolved {
+				testbed.Must(t, chunk.Solve(t.Context(), &solver.Solver{MaxStates: lease.MaxStates}, job))
+			}
+			if first > 0 {
+				testbed.Must(t, lease.Commit(t.Context()))
+			}
+		}
+	}
+	testbed.Must(t, b.Cancel(t.Context(), "canceled"))
+	testbed.Must(t, os.WriteFile(fixture, []byte(dump(t, b.redis.Client)), 0o644))
+	t.Error("wrote ", fixture, "; commit it")
+}
+
+func dump(t *testing.T, client *redis.Client) string {
+	var text strings.Builder
+	ctx := t.Context()
+	for _, key := range slices.Sorted(slices.Values(client.Keys(ctx, "*").Val())) {
+		write := func(command string, words ...string) {
+			fmt.Fprintf(&text, "%q %q %s\n", command, key, strings.Trim(fmt.Sprintf("%q", words), "[]"))
+		}
+		switch client.Type(ctx, key).Val() {
+		case "string":
+			write("SET", client.Get(ctx, key).Val())
+		case "set":
+			write("SADD", client.SMembers(ctx, key).Val()...)
+		case "list":
+			write("RPUSH", client.LRange(ctx, key, 0, -1).Val()...)
+		case "zset":
+			for _, z := range client.ZRangeWithScores(ctx, key, 0, -1).Val() {
+				write("ZADD", strconv.FormatFloat(z.Score, 'f', -1, 64), fmt.Sprint(z.Member))
+			}
+		case "hash":
+			var words []string
+			for field, value := range client.HGetAll(ctx, key).Val() {
+				words = append(words, field, value)
+			}
+			write("HSET", words...)
+		}
+	}
+	return text.String()
+}
