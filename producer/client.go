@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"strings"
 	"sync"
 
 	"github.com/puzzleq/puzzleq/internal/store"
@@ -77,9 +78,9 @@ func (c *Client) record(ctx context.Context, batch string) (store.Record, error)
 func (c *Client) Batches(ctx context.Context, after string) iter.Seq2[tasks.Batch, error] {
 	return func(yield func(tasks.Batch, error) bool) {
 		const pageSize = 1000
-		for cursor, more := after, true; more; {
-			ids, err := c.store.List(ctx, cursor, pageSize)
-			if err != nil {
+		for ids, more := strings.Fields(after), true; more; {
+			var err error
+			if ids, err = c.store.List(ctx, pageSize, ids); err != nil {
 				yield(tasks.Batch{}, err)
 				return
 			}
@@ -88,7 +89,7 @@ func (c *Client) Batches(ctx context.Context, after string) iter.Seq2[tasks.Batc
 				if errors.Is(err, tasks.ErrNotFound) {
 					continue
 				}
-				if cursor = id; errors.Is(err, tasks.ErrUnreadable) {
+				if errors.Is(err, tasks.ErrUnreadable) {
 					batch, err = tasks.Batch{ID: id, Histogram: []tasks.Bucket{}, Stalled: err.Error()}, nil
 				}
 				if !yield(batch, err) || err != nil {

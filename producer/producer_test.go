@@ -96,8 +96,8 @@ func TestMixedBatch(t *testing.T) {
 	}
 	got, err := testbed.Lines(b.Results(t.Context(), "mixed", producer.Query{After: 5, Filter: tasks.Filter{Statuses: []tasks.Status{tasks.Invalid}}}))
 	testbed.Must(t, err)
-	testbed.SameLines(t, got, `{"id":"mixed:8283","name":"no puzzle","status":"invalid","error":"the puzzle has no kind"}
-{"id":"mixed:8284","status":"invalid","error":"other.txt:6: a short row","source":"other.txt:4"}
+	testbed.SameLines(t, got, `{"id":"mixed:4187","name":"no puzzle","status":"invalid","error":"the puzzle has no kind"}
+{"id":"mixed:4188","status":"invalid","error":"other.txt:6: a short row","source":"other.txt:4"}
 `)
 	for _, id := range []tasks.JobID{{Batch: "mixed", Number: len(jobs) + 1}, {Batch: "mixed"}, {Batch: "absent", Number: 1}} {
 		if _, err := b.Get(t.Context(), id, producer.Query{Wait: true}); !errors.Is(err, tasks.ErrNotFound) {
@@ -116,6 +116,9 @@ func TestDeadlineLeavesJobsPending(t *testing.T) {
 	}}))
 	if err != nil || strings.Count(got, `"pending"`) != 3 || !strings.Contains(stalled, "no worker") {
 		t.Errorf("got %s, %v, stalled by %q", got, err, stalled)
+	}
+	if _, err := b.Get(t.Context(), tasks.JobID{Batch: batch.ID, Number: 4}, producer.Query{Wait: true}); !errors.Is(err, tasks.ErrNotFound) {
+		t.Errorf("waiting for a job past the end: got %v, want ErrNotFound", err)
 	}
 }
 

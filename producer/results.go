@@ -61,12 +61,16 @@ func (c *Client) Results(ctx context.Context, batch string, q Query) iter.Seq2[t
 }
 
 // Get returns one job's result, which is pending if it is not finished and q
-// does not wait. It ignores q's Filter and After.
+// does not wait. It ignores q's Filter and After. A job that a submit has yet to
+// reach matches both tasks.ErrNotFound and tasks.ErrIncomplete.
 func (c *Client) Get(ctx context.Context, id tasks.JobID, q Query) (tasks.Result, error) {
 	q.Filter, q.After = tasks.Filter{}, id.Number-1
 	for result, err := range c.Results(ctx, id.Batch, q) {
-		if err == nil && result.ID != id || errors.Is(err, tasks.ErrIncomplete) {
+		if err == nil && result.ID != id {
 			break
+		}
+		if errors.Is(err, tasks.ErrIncomplete) {
+			err = fmt.Errorf("job %s %w yet: %w", id, tasks.ErrNotFound, err)
 		}
 		return result, err
 	}
@@ -92,6 +96,9 @@ func (c *Client) eachChunk(ctx context.Context, batch string, q Query, visit fun
 	}, outage)
 	if err != nil {
 		return cmp.Or(context.Cause(ctx), err)
+	}
+	if r.Sealed && q.After >= r.Total {
+		return nil
 	}
 	var changes *watcher
 	var memory []tasks.Result

@@ -100,10 +100,10 @@ func fill(ctx context.Context, submission *store.Submission, jobs iter.Seq2[task
 	enqueues.SetLimit(4)
 	total := 0
 	for jobs, err := range chunk.Split(submission.ID, jobs, 0) {
-		var delivery tasks.Delivery
+		var parcel store.Parcel
 		if err == nil {
 			err = rideOut(ctx, warn, func() (err error) {
-				delivery, err = submission.Append(ctx, jobs)
+				parcel, err = submission.Append(ctx, jobs)
 				return err
 			})
 		}
@@ -112,7 +112,7 @@ func fill(ctx context.Context, submission *store.Submission, jobs iter.Seq2[task
 		}
 		total += len(jobs)
 		enqueues.Go(func() error {
-			return rideOut(ctx, func(string) {}, func() error { return submission.Enqueue(ctx, delivery) })
+			return rideOut(ctx, func(string) {}, func() error { return submission.Enqueue(ctx, parcel) })
 		})
 	}
 	if err := enqueues.Wait(); err != nil {

@@ -21,12 +21,14 @@ func (w *Worker) heartbeat(ctx context.Context, turns chan<- struct{}) {
 }
 
 func (w *Worker) beat(ctx context.Context) (sweep bool) {
-	report := store.Report{Worker: w.identity, Full: w.health.full()}
-	report.Busy = cap(w.solvers) - len(w.solvers)
-	totals := w.ledger.fill(&report)
-	sweep, err := w.store.Beat(ctx, report)
+	if w.unsent == nil { // or else that one again: it may have arrived, and must not count twice
+		w.unsent = &store.Report{Worker: w.identity, Full: w.health.full()}
+		w.unsent.Busy = cap(w.solvers) - len(w.solvers)
+		w.ledger.fill(w.unsent)
+	}
+	sweep, err := w.store.Beat(ctx, *w.unsent)
 	if err == nil {
-		w.ledger.reported = totals
+		w.unsent = nil
 	}
 	if ctx.Err() == nil {
 		w.health.beaten(err)
@@ -95,8 +97,8 @@ func (l *ledger) totals() tasks.Totals {
 	return tasks.Totals{Results: maps.Clone(l.done.Results), SolveTime: maps.Clone(l.done.SolveTime), Recoveries: l.done.Recoveries}
 }
 
-// fill completes the next report, and returns the totals that it accounts for.
-func (l *ledger) fill(report *store.Report) tasks.Totals {
+// fill completes the next report.
+func (l *ledger) fill(report *store.Report) {
 	totals, now := l.totals(), sample{time.Now(), l.finished()}
 	l.beats++
 	report.Beat, report.Jobs = l.beats, now.jobs
@@ -112,7 +114,7 @@ func (l *ledger) fill(report *store.Report) tasks.Totals {
 		l.samples = nil // idle time says nothing of how fast the next batch will go
 	}
 	l.samples = append(l.samples[max(0, len(l.samples)+1-rateWindow):], now)
-	return totals
+	l.reported = totals
 }
 
 func growth[Key comparable, Count int | time.Duration](now, before map[Key]Count) map[Key]Count {

@@ -46,7 +46,7 @@ func (w *Worker) sweep(ctx context.Context) error {
 		case errors.Is(err, tasks.ErrUnavailable):
 			return err
 		case errors.Is(err, tasks.ErrUnreadable):
-			err = errors.Join(err, w.store.Postpone(ctx, id, survey.Now))
+			err = errors.Join(err, w.store.LookAt(ctx, id, survey.Now)) // after all the others
 		}
 		faults = append(faults, err)
 	}

@@ -48,6 +48,7 @@ type Worker struct {
 	company sync.RWMutex        // held for writing by a chunk that must run alone
 	health  health
 	ledger  ledger
+	unsent  *store.Report // the last heartbeat, if it failed
 }
 
 // New connects to Redis, or fails within seconds. Run must follow.

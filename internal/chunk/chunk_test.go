@@ -22,7 +22,7 @@ func TestChunksFollowCountWorkAndBytes(t *testing.T) {
 		jobs []tasks.Job
 		want []int
 	}{
-		"count": {testbed.Jobs(t, "marble", 10, 5000), []int{4096, 904}},
+		"count": {testbed.Jobs(t, "marble", 10, 5000), []int{2048, 2048, 904}},
 		"work":  {slices.Repeat(testbed.Jobs(t, "pacman", 49, 1), 20), []int{9, 9, 2}},
 		"bytes": {wordy, []int{2, 2, 1}},
 	} {

@@ -7,7 +7,6 @@ import (
 	"iter"
 	"strings"
 	"sync/atomic"
-	"time"
 
 	"github.com/puzzleq/puzzleq/internal/input"
 	"github.com/puzzleq/puzzleq/internal/output"
@@ -18,11 +17,13 @@ import (
 // A report prints results, and keeps what the exit code depends on.
 type report struct {
 	*output.Writer
-	app      *app
-	forUsers bool // it is text, so a summary follows
-	written  int
-	counts   map[tasks.Status]int
-	stalled  string // the last reason told
+	app        *app
+	forUsers   bool // it is text, so a summary follows
+	filter     tasks.Filter
+	written    int
+	unfinished int // pending jobs, also those that the filter hid
+	counts     map[tasks.Status]int
+	stalled    string // the last reason told
 }
 
 func (a *app) newReport(f *puzzleFlags) *report {
@@ -31,6 +32,12 @@ func (a *app) newReport(f *puzzleFlags) *report {
 }
 
 func (r *report) add(result *tasks.Result) error {
+	if result.Status == tasks.Pending {
+		r.unfinished++
+	}
+	if !r.filter.Match(&result.Outcome) {
+		return nil
+	}
 	r.written++
 	r.counts[result.Status]++
 	return r.Write(result)
@@ -86,7 +93,7 @@ func countsText(counts map[tasks.Status]int) string {
 // showEvery is how many jobs pass between looks at the progress bar.
 const showEvery = 1024
 
-// export prints the results of a batch that a query selects.
+// export prints the results of a batch.
 func (r *report) export(ctx context.Context, client *producer.Client, batch tasks.Batch, q producer.Query) error {
 	if q.Waiting == nil {
 		q.Waiting = r.waiting
@@ -99,20 +106,18 @@ func (r *report) export(ctx context.Context, client *producer.Client, batch task
 		if err != nil {
 			return r.end(err)
 		}
-		if r.written%showEvery == 0 && !r.app.terminal {
+		if row.ID.Number%showEvery == 0 && !r.app.terminal {
 			r.app.bar.show("solving", row.ID.Number, batch.Total)
 		}
 	}
-	if q.Wait && !q.Deadline.IsZero() && time.Now().After(q.Deadline) {
-		if status, err := client.Status(ctx, batch.ID); err != nil || !status.State.Ended() {
-			return r.end(cmp.Or(err, timedOut(status)))
-		}
+	if q.Wait && r.unfinished > 0 {
+		return r.end(timedOut(batch.ID, r.unfinished))
 	}
 	return r.end(nil)
 }
 
-func timedOut(batch tasks.Batch) error {
-	return fmt.Errorf("%w with %s of %s jobs finished in batch %s", errTimeout, grouped(batch.Finished), grouped(batch.Total), batch.ID)
+func timedOut(batch string, unfinished int) error {
+	return fmt.Errorf("%w; jobs of batch %s still unfinished: %s", errTimeout, batch, grouped(unfinished))
 }
 
 // A source reads the files of a command, and knows roughly how many jobs they hold.

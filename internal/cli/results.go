@@ -46,8 +46,10 @@ func (a *app) resultsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.newReport(&flags).export(ctx, client, batch, producer.Query{
-				Filter: filter.Filter, MaxMoves: flags.Options().MaxMoves, Puzzles: flags.puzzles, Wait: wait.wait, Deadline: wait.deadline(),
+			report := a.newReport(&flags)
+			report.filter = filter.Filter
+			return report.export(ctx, client, batch, producer.Query{
+				MaxMoves: flags.Options().MaxMoves, Puzzles: flags.puzzles, Wait: wait.wait, Deadline: wait.deadline(),
 			})
 		}),
 	}

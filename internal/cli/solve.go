@@ -20,9 +20,10 @@ func (a *app) solveCommand() *cobra.Command {
   puzzleq solve --problem 13460 < input.txt`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			source, report := a.open(paths, &flags, nil), a.newReport(&flags)
+			report.filter = filter.Filter
 			var shown time.Time
 			for result, err := range chunk.SolveAll(cmd.Context(), source.jobs, maxStates) {
-				if err == nil && filter.Match(&result.Outcome) {
+				if err == nil {
 					err = report.add(result)
 				}
 				if err != nil {

@@ -58,7 +58,7 @@ func (a *app) follow(ctx context.Context, client *producer.Client, id string, wa
 	for batch, err := range client.Watch(ctx, id) {
 		switch {
 		case errors.Is(err, errTimeout) && batch.ID != "":
-			return errors.Join(a.print(batch, a.fresh(watch)+batchText(batch)), timedOut(batch))
+			return errors.Join(a.print(batch, a.fresh(watch)+batchText(batch)), timedOut(id, batch.Total-batch.Finished))
 		case err != nil:
 			return err
 		case batch.State.Ended(), watch && time.Since(shown) > redraw*9/10:

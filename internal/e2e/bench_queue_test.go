@@ -188,7 +188,8 @@ func BenchmarkLatency(b *testing.B) {
 		medians(b, 5, func() figures {
 			before, otherBefore := cpuSeconds(one), cpuSeconds(other)
 			wall := u.measure("submit", "--wait", "boards.txt").wall
-			return figures{"ms": 1000 * wall, "%-busy-of-the-idler": 100 * min(cpuSeconds(one)-before, cpuSeconds(other)-otherBefore) / wall}
+			spent, otherSpent := cpuSeconds(one)-before, cpuSeconds(other)-otherBefore
+			return figures{"ms": 1000 * wall, "%-balance": 100 * min(spent, otherSpent) / max(spent, otherSpent)}
 		})
 	})
 	bench("50-idle-workers", 50, func(b *testing.B, _ *user, redis *testbed.Redis, workers []*process) {

@@ -237,6 +237,14 @@ func TestABatchThatWillNotFit(t *testing.T) {
 	u.whole(redis.Config(), redis.Client, want)
 }
 
+func TestLongPathsAreAllowedFor(t *testing.T) {
+	u, _ := setUp(t, "--maxmemory", "12mb")
+	snakes := families()[5]
+	snakes.count = 30 // 4 MB of input, and about 10 MB of results
+	snakes.write(u)
+	u.want(2, "submit", "boards.txt").says("kept for results to come")
+}
+
 func TestRedisFillsAnyway(t *testing.T) {
 	u, redis := setUp(t)
 	want, worker := u.busyBoards(), u.worker()

@@ -1,10 +1,8 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strconv"
 
 	"github.com/redis/go-redis/v9"
@@ -74,49 +72,6 @@ func (l *Lease) commitAtOnce(ctx context.Context, args []string) (ended bool, er
 		return false, lostIfRefused(l.store.explainFor(ctx, l.ref, err))
 	}
 	return commit.Bool()
-}
-
-// commitSpread serves a Cluster, where no transaction spans the result keys.
-// They go first, so that a job that counts as finished always has its key.
-func (l *Lease) commitSpread(ctx context.Context, args []string) (ended bool, err error) {
-	if err := l.Renew(ctx); err != nil {
-		return false, err
-	}
-	var keys []string
-	pipe := l.store.client.Pipeline()
-	for pair := range slices.Chunk(l.keys.words, 2) {
-		keys = append(keys, string(pair[0]))
-		pipe.Set(ctx, keys[len(keys)-1], &pair[1], 0)
-	}
-	if _, err := pipe.Exec(ctx); err != nil {
-		return false, l.store.Explain(ctx, err)
-	}
-	ended, err = l.call(ctx, commitScript, args...).Bool()
-	if errors.Is(err, ErrLeaseLost) {
-		err = cmp.Or(l.withdraw(ctx, keys), err)
-	}
-	return ended, err
-}
-
-// withdraw removes the keys of a commit that a cancel or a delete overtook.
-func (l *Lease) withdraw(ctx context.Context, keys []string) error {
-	page, err := l.store.Read(ctx, Ref{ID: l.ref.ID}, l.first, ReadOptions{}, nil)
-	if errors.Is(err, tasks.ErrNotFound) {
-		return l.store.unlinkSpread(ctx, keys)
-	}
-	if at := l.Unsolved[0].ID.Number - l.first; err == nil && at < len(page.Results) && page.Results[at].Status == tasks.Canceled {
-		return l.store.unlinkSpread(ctx, keys)
-	}
-	return err
-}
-
-func (s *Store) unlinkSpread(ctx context.Context, keys []string) error {
-	pipe := s.client.Pipeline()
-	for _, key := range keys {
-		pipe.Unlink(ctx, key)
-	}
-	_, err := pipe.Exec(ctx)
-	return s.Explain(ctx, err)
 }
 
 // resultKeys is the MSET command that writes a chunk's result keys. It is most of

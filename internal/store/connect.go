@@ -85,7 +85,10 @@ func parseTarget(config tasks.Redis) (target, error) {
 // clientMaker copies the options for each client, since a client changes its own.
 func clientMaker(topology, address, password string, secure *tls.Config) (func() redis.UniversalClient, error) {
 	tune := func(pass *string, config **tls.Config, dial, read *time.Duration, dialRetries *int, deadlines *bool) {
-		*pass, *config = cmp.Or(password, *pass), cmp.Or(secure, *config)
+		*pass, *config = cmp.Or(password, *pass), cmp.Or(secure, *config).Clone()
+		if *config != nil && secure == nil && topology != "" {
+			(*config).ServerName = "" // go-redis would expect the first host's name of every server
+		}
 		*dial, *read = cmp.Or(*dial, dialTimeout), cmp.Or(*read, ioTimeout)
 		*dialRetries, *deadlines = cmp.Or(*dialRetries, 1), true
 	}
@@ -114,6 +117,7 @@ func clientMaker(topology, address, password string, secure *tls.Config) (func()
 		}
 		return func() redis.UniversalClient {
 			o := *o
+			o.SentinelPassword = cmp.Or(o.SentinelPassword, password)
 			if o.Password == "" { // go-redis gives the URL's user to the sentinels alone
 				o.Username, o.Password = cmp.Or(o.Username, o.SentinelUsername), o.SentinelPassword
 			}

@@ -39,7 +39,7 @@ if batch.canceled or batch.fault then
   settle()
   changed()
 end
-return now
+return string.format('%d', now)
 `)
 
 // Retry runs a batch's canceled and failed jobs again, under a budget that is at least maxStates.
@@ -48,15 +48,14 @@ func (s *Store) Retry(ctx context.Context, id string, maxStates int) error {
 	if err != nil {
 		return err
 	}
-	resumed, err := s.call(ctx, resumeScript, r.Ref, 0, strconv.Itoa(maxStates)).Int64()
+	resumed, err := s.call(ctx, resumeScript, r.Ref, 0, strconv.Itoa(maxStates)).Text()
 	if err == nil {
 		err = s.Refresh(ctx, id)
 	}
-	queueOf := func(first int) string { return queueFor(r.Priority, first) }
 	for more := r.State == tasks.StateCanceled || r.Fault != nil; more && err == nil; {
-		var chunks int
-		chunks, _, err = s.reclaim(ctx, r.Ref, []string{strconv.FormatInt(resumed, 10)}, queueOf)
-		more = chunks > 0
+		var jobs int
+		jobs, err = s.reclaim(ctx, r, resumed, resumed, "false")
+		more = jobs > 0
 	}
 	for first := 0; err == nil; {
 		var next []string
@@ -67,7 +66,9 @@ func (s *Store) Retry(ctx context.Context, id string, maxStates int) error {
 			return cmp.Or(s.Explain(ctx, err), s.Refresh(ctx, id))
 		}
 		first, _ = strconv.Atoi(next[0])
-		err = s.reopen(ctx, r.Ref, first, queueOf(first))
+		if err = s.LookAt(ctx, id, r.now); err == nil { // in case this process dies before the enqueue
+			err = s.reopen(ctx, r, first)
+		}
 	}
 	return err
 }
@@ -79,18 +80,18 @@ for _, field in ipairs(redis.call('HKEYS', chunk)) do
   if string.sub(field, 1, 6) == 'claim:' then redis.call('HDEL', chunk, field) end
 end
 redis.call('ZREM', failed, first)
-redis.call('ZADD', waiting, now, first)
 redis.call('HINCRBY', counts, 'failed', -args[3])
 redis.call('HINCRBY', counts, 'finished', -args[3])
 redis.call('HDEL', counts, 'mark_at', 'base_at')
 redis.call('HDEL', record, 'ended')
 if #args > 3 then redis.call('UNLINK', unpack(args, 4)) end
 changed()
-return now
+return await(first)
 `)
 
 // reopen makes a finished chunk's failed jobs pending again, and enqueues it.
-func (s *Store) reopen(ctx context.Context, ref Ref, first int, queue string) error {
+func (s *Store) reopen(ctx context.Context, r Record, first int) error {
+	ref := r.Ref
 	stored, err := s.client.HGet(ctx, ref.keys(first)[chunkKey], "outcomes").Result()
 	if err != nil && !errors.Is(err, redis.Nil) {
 		return s.Explain(ctx, err)
@@ -103,7 +104,7 @@ func (s *Store) reopen(ctx context.Context, ref Ref, first int, queue string) er
 	for i := range results {
 		if result := &results[i]; result.Status == tasks.Failed {
 			result.Outcome = tasks.Outcome{Status: tasks.Pending}
-			keys = append(keys, resultPrefix(ref.ID)+strconv.Itoa(result.ID.Number))
+			keys = append(keys, resultKey(result.ID))
 		}
 	}
 	if len(keys) == 0 {
@@ -112,12 +113,13 @@ func (s *Store) reopen(ctx context.Context, ref Ref, first int, queue string) er
 	args := []string{stored, new(encoder).encode(results, false), strconv.Itoa(len(keys))}
 	if s.cluster == nil {
 		args = slices.Concat(args, keys)
-	} else if err := s.unlinkSpread(ctx, keys); err != nil {
+	}
+	sent, err := s.call(ctx, reopenScript, ref, first, args...).Int64()
+	if err == nil && sent != 0 && s.cluster != nil {
+		err = s.unlinkSpread(ctx, keys) // no worker writes them before the enqueue
+	}
+	if err != nil {
 		return err
 	}
-	at, err := s.call(ctx, reopenScript, ref, first, args...).Int64()
-	if err != nil || at == 0 {
-		return err
-	}
-	return s.enqueue(ctx, s.newEnqueuer(), queue, tasks.Delivery{Batch: ref.ID, Epoch: ref.Epoch, First: first, At: at})
+	return s.enqueue(ctx, s.newEnqueuer(), ref.parcel(first, sent, r.Priority))
 }

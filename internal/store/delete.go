@@ -42,16 +42,6 @@ func (s *Store) bury(ctx context.Context, ref Ref, ifEnded ...string) error {
 	return s.Refresh(ctx, ref.ID)
 }
 
-var tombstoneScript = redis.NewScript(batchNames + `return {batch.deleting and 1 or 0, now}`)
-
-func (s *Store) tombstoned(ctx context.Context, id string) (deleting bool, now time.Time, err error) {
-	reply, err := s.call(ctx, tombstoneScript, Ref{ID: id}, 0).Int64Slice()
-	if err != nil {
-		return false, time.Time{}, err
-	}
-	return reply[0] == 1, time.UnixMilli(reply[1]), nil
-}
-
 // purgeScript removes the jobs from first to the end of the batch, then
 // describes the piece that is next, working backwards. In a Cluster the caller
 // has removed their result keys, and gives no prefix.
@@ -105,16 +95,14 @@ func (s *Store) Purge(ctx context.Context, id string) error {
 		}
 		next := hashOf(reply)
 		ref.Epoch, first = next["epoch"], next.int("first")
-		if sent := next.time("sent"); !sent.IsZero() && time.Since(began) < tidyFor {
-			task := tasks.Delivery{Batch: id, Epoch: ref.Epoch, First: first, At: sent.UnixMilli()}.TaskID()
-			if s.inspector.DeleteTask(tasks.Priority(next["priority"]).Queue(), task) != nil {
-				_ = s.inspector.DeleteTask(tasks.FrontQueue, task)
-			}
+		sent, _ := strconv.ParseInt(next["sent"], 10, 64)
+		if p := ref.parcel(first, sent, tasks.Priority(next["priority"])); sent != 0 && time.Since(began) < tidyFor {
+			_ = s.inspector.DeleteTask(p.queue, p.delivery.TaskID()) // a worker may have it by now
 		}
 		if s.cluster != nil {
 			var keys []string
 			for job := first; job <= next.int("last"); job++ {
-				keys = append(keys, resultPrefix(id)+strconv.Itoa(job))
+				keys = append(keys, resultKey(tasks.JobID{Batch: id, Number: job}))
 			}
 			if err := s.unlinkSpread(ctx, keys); err != nil {
 				return err

@@ -44,6 +44,8 @@ end
 return tonumber(redis.call('HGET', system, 'owed') or 0)
 `)
 
+var presenceScript = redis.NewScript(batchNames + `return {'now', string.format('%d', now), 'created', batch.created or ''}`)
+
 // Refresh copies a batch's standing to the index, or drops a batch that is gone.
 // Of two refreshes that cross, the one that read later wins.
 func (s *Store) Refresh(ctx context.Context, id string) error {
@@ -57,11 +59,11 @@ func (s *Store) refresh(ctx context.Context, id string) (owed int, err error) {
 	created, look := millis(r.CreatedAt), r.now
 	switch {
 	case errors.Is(err, tasks.ErrNotFound):
-		var deleting bool
-		if deleting, r.now, err = s.tombstoned(ctx, id); deleting {
-			created, look = "0", r.now
-		} else {
-			created = ""
+		// A record that is there now is being deleted or is brand new. Either way it needs a look.
+		var seen []string
+		if seen, err = s.call(ctx, presenceScript, Ref{ID: id}, 0).StringSlice(); err == nil {
+			r.now, created = hashOf(seen).time("now"), hashOf(seen)["created"]
+			look = r.now
 		}
 	case r.State.Ended():
 		look = r.now.Add(min(r.ExpiresAt.Sub(r.now), longestRest))
@@ -82,24 +84,27 @@ func (s *Store) Due(ctx context.Context, count int) ([]string, error) {
 	return ids, s.Explain(ctx, err)
 }
 
-// Postpone sends a batch that this release cannot read to the back of those that are due.
-func (s *Store) Postpone(ctx context.Context, id string, now time.Time) error {
-	return s.Explain(ctx, s.client.ZAddXX(ctx, dueKey, redis.Z{Member: id, Score: float64(now.UnixMilli())}).Err())
+// LookAt makes a batch due at a time, whatever its standing.
+func (s *Store) LookAt(ctx context.Context, id string, due time.Time) error {
+	return s.Explain(ctx, s.client.ZAddXX(ctx, dueKey, redis.Z{Member: id, Score: float64(due.UnixMilli())}).Err())
 }
 
 var listScript = redis.NewScript(`
-local start = 0
-if ARGV[1] ~= '' then
-  local rank = redis.call('ZREVRANK', KEYS[1], ARGV[1])
-  if not rank then return redis.error_reply('GONE batch') end
-  start = rank + 1
+local start = #ARGV == 1 and 0
+for i = #ARGV, 2, -1 do
+  local rank = not start and redis.call('ZREVRANK', KEYS[1], ARGV[i])
+  start = start or rank and rank + 1
 end
-return redis.call('ZREVRANGE', KEYS[1], start, start + ARGV[2] - 1)
+if not start then return redis.error_reply('GONE batch') end
+return redis.call('ZREVRANGE', KEYS[1], start, start + ARGV[1] - 1)
 `)
 
-// List returns the IDs of up to count batches, newest first, that come after
-// the given one. Some may be gone by now.
-func (s *Store) List(ctx context.Context, after string, count int) ([]string, error) {
-	ids, err := listScript.Run(ctx, s.client, []string{batchesKey}, after, strconv.Itoa(count)).StringSlice()
-	return ids, s.explainFor(ctx, Ref{ID: after}, err)
+// List returns the IDs of up to count batches, newest first. They follow the last
+// of the given ones that is still listed. Some may be gone by now.
+func (s *Store) List(ctx context.Context, count int, after []string) ([]string, error) {
+	ids, err := listScript.Run(ctx, s.client, []string{batchesKey}, boxed(append([]string{strconv.Itoa(count)}, after...))...).StringSlice()
+	if err != nil && len(after) > 0 {
+		return nil, s.explainFor(ctx, Ref{ID: after[len(after)-1]}, err)
+	}
+	return ids, s.Explain(ctx, err)
 }

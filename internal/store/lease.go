@@ -36,6 +36,7 @@ type Lease struct {
 	results []tasks.Result
 	encoder encoder
 	keys    resultKeys
+	spread  bool // some result keys may have been written ahead of the commit
 }
 
 // NewLease returns a lease that is not aimed at anything yet.
@@ -43,7 +44,7 @@ func (s *Store) NewLease() *Lease { return &Lease{store: s} }
 
 // Aim points the lease at the chunk of a delivery, as a new owner.
 func (l *Lease) Aim(d tasks.Delivery) {
-	l.ref, l.first, l.token = Ref{d.Batch, d.Epoch}, d.First, rand.Text()[:12]
+	l.ref, l.first, l.token, l.spread = Ref{d.Batch, d.Epoch}, d.First, rand.Text()[:12], false
 }
 
 func (l *Lease) call(ctx context.Context, script *redis.Script, args ...string) *redis.Cmd {
@@ -113,6 +114,7 @@ func (l *Lease) Claim(ctx context.Context) error {
 
 var faultScript = redis.NewScript(leased + `
 redis.call('HDEL', chunk, mark)
+if not owner then return false end
 redis.call('HSET', record, 'fault', args[2])
 changed()
 return 0
@@ -143,21 +145,18 @@ var releaseScript = redis.NewScript(leased + `
 redis.call('HDEL', chunk, mark)
 if not owner then return 0 end
 redis.call('HDEL', chunk, 'owner')
-redis.call('ZREM', leases, first)
-redis.call('ZADD', waiting, now, first)
-if batch.canceled then return 0 end
-return now
+local sent = await(first, true)
+return batch.canceled and 0 or sent
 `)
 
 // Release ends a claim that will not be committed, and hands the chunk to another worker.
 func (l *Lease) Release(ctx context.Context) error {
-	at, err := l.call(ctx, releaseScript).Int64()
+	sent, err := l.call(ctx, releaseScript).Int64()
 	if errors.Is(err, ErrLeaseLost) {
 		return nil
 	}
-	if err != nil || at == 0 {
+	if err != nil {
 		return err
 	}
-	return l.store.enqueue(ctx, l.store.newEnqueuer(), tasks.FrontQueue,
-		tasks.Delivery{Batch: l.ref.ID, Epoch: l.ref.Epoch, First: l.first, At: at})
+	return l.store.enqueue(ctx, l.store.newEnqueuer(), l.ref.parcel(l.first, sent, ""))
 }

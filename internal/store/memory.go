@@ -25,17 +25,18 @@ func (s *Store) CheckMemory(ctx context.Context) (limited bool, err error) {
 	return limited, err
 }
 
-// resultBytes estimates the memory that the jobs' results will take.
+// resultBytes estimates the memory that the jobs' results will take. It allows for
+// a path through half of a board's cells, which is what a winding one comes to.
 func resultBytes(jobs []tasks.Result) int {
-	const perJob = 210 // a key, its bookkeeping, the fixed text of a result, and the allocator's rounding
+	const perJob = 190 // a key, its bookkeeping, the fixed text of a result, and the allocator's rounding
 	size := 0
 	for i := range jobs {
 		job := &jobs[i]
-		text := len(job.ID.Batch) + len(job.Name) + len(job.Meta) + job.Puzzle.Rows + job.Puzzle.Cols
+		text := len(job.ID.Batch) + len(job.Name) + len(job.Meta)
 		if job.Fault != nil {
 			text += len(job.File) + len(job.Fault.Cause)
 		}
-		size += perJob + 2*text + len(job.File)*5/4
+		size += perJob + 2*text + (len(job.File)+len(job.Puzzle.Cells)/2)*3/2
 	}
 	return size
 }

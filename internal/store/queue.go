@@ -12,27 +12,38 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// frontJobs is how many of a batch's first jobs pass the backlog, with the rest of their chunks.
-const frontJobs = 16
-
 // Queues returns the asynq queues and their weights.
 func Queues() map[string]int {
 	return map[string]int{tasks.FrontQueue: 48, tasks.High.Queue(): 9, tasks.Normal.Queue(): 3, tasks.Low.Queue(): 1}
 }
 
-func queueFor(priority tasks.Priority, first int) string {
-	if first <= frontJobs {
-		return tasks.FrontQueue
+// A Parcel is a waiting chunk's task and the queue that it belongs in. The zero Parcel is none.
+type Parcel struct {
+	delivery tasks.Delivery
+	queue    string
+}
+
+// parcel takes the score of a waiting chunk, or 0 if there is nothing to send.
+func (r Ref) parcel(first int, sent int64, priority tasks.Priority) Parcel {
+	delivery := tasks.Delivery{Batch: r.ID, Epoch: r.Epoch, First: first, At: max(sent, -sent)}
+	switch {
+	case sent < 0:
+		return Parcel{delivery, tasks.FrontQueue}
+	case sent > 0:
+		return Parcel{delivery, priority.Queue()}
 	}
-	return priority.Queue()
+	return Parcel{}
 }
 
 // newEnqueuer returns a client for one run of enqueues. A client registers a
 // queue only once in its life, so one that is kept would not mend a wiped Redis.
 func (s *Store) newEnqueuer() *asynq.Client { return asynq.NewClientFromRedisClient(s.client) }
 
-func (s *Store) enqueue(ctx context.Context, enqueuer *asynq.Client, queue string, delivery tasks.Delivery) error {
-	_, err := enqueuer.EnqueueContext(ctx, delivery.Task(), asynq.Queue(queue))
+func (s *Store) enqueue(ctx context.Context, enqueuer *asynq.Client, p Parcel) error {
+	if p == (Parcel{}) {
+		return nil
+	}
+	_, err := enqueuer.EnqueueContext(ctx, p.delivery.Task(), asynq.Queue(p.queue))
 	if err == nil || errors.Is(err, asynq.ErrTaskIDConflict) {
 		err = s.client.Publish(ctx, workChannel, "").Err()
 	}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"time"
 
@@ -14,25 +15,25 @@ import (
 const inFlight = 2 * time.Second
 
 var reclaimScript = redis.NewScript(liveBatch + `
-local reply = {now, 0}
+local frontBefore, restBefore, hurry = args[1], args[2], args[3] == 'true'
+local reply = {}
 if batch.ended or batch.fault then return reply end
-local function reclaim(set, before)
-  for _, lost in ipairs(redis.call('ZRANGEBYSCORE', set, '-inf', '(' .. before, 'LIMIT', 0, 256)) do
+local function reclaim(set, from, to)
+  for _, lost in ipairs(redis.call('ZRANGEBYSCORE', set, from, to, 'LIMIT', 0, 256)) do
     evenIfFull()
     local key = record .. ':chunk:' .. lost
     redis.call('HDEL', key, 'owner')
-    redis.call('ZREM', leases, lost)
-    redis.call('ZADD', waiting, now, lost)
-    reply[2] = reply[2] + (redis.call('HGET', key, 'jobs') or 0)
     table.insert(reply, tonumber(lost))
+    table.insert(reply, await(lost, hurry))
+    table.insert(reply, tonumber(redis.call('HGET', key, 'jobs') or 0))
   end
 end
-reclaim(waiting, args[1])
-reclaim(leases, string.format('%d', now))
+reclaim(waiting, '(-' .. frontBefore, '(' .. restBefore)
+reclaim(leases, '-inf', now)
 
 -- A task that was dequeued but not claimed has until the next look.
-for i = 2, #args, 2 do
-  if tonumber(redis.call('ZSCORE', waiting, args[i]) or 0) == tonumber(args[i + 1]) then
+for i = 4, #args, 2 do
+  if math.abs(redis.call('ZSCORE', waiting, args[i]) or 0) == tonumber(args[i + 1]) then
     evenIfFull()
     redis.call('ZADD', waiting, 0, args[i])
   end
@@ -47,29 +48,26 @@ return reply
 
 // Reclaim delivers a batch's lost chunks again, ahead of the backlog, and
 // returns how many jobs they hold. A chunk is lost if its lease ran out, or if
-// it waits for a task that will not come. The queues are first in, first out, so
-// that is any chunk that was sent before the task at their head.
+// it waits for a task that will not come. A queue is first in, first out, so that
+// is any chunk that was sent to it before the task at its head.
 func (s *Store) Reclaim(ctx context.Context, r Record, survey Survey) (jobs int, err error) {
-	head := min(survey.Oldest[tasks.FrontQueue].UnixMilli(), survey.Oldest[r.Priority.Queue()].UnixMilli())
-	args := []string{millis(time.UnixMilli(head).Add(-inFlight))}
+	before := func(queue string) string { return millis(survey.Oldest[queue].Add(-inFlight)) }
+	args := []string{before(tasks.FrontQueue), before(r.Priority.Queue()), "true"}
 	for _, active := range survey.Active[r.ID] {
 		args = append(args, strconv.Itoa(active.First), strconv.FormatInt(active.At, 10))
 	}
-	_, jobs, err = s.reclaim(ctx, r.Ref, args, func(int) string { return tasks.FrontQueue })
-	return jobs, err
+	return s.reclaim(ctx, r, args...)
 }
 
-func (s *Store) reclaim(ctx context.Context, ref Ref, args []string, queueOf func(first int) string) (chunks, jobs int, err error) {
-	reply, err := s.call(ctx, reclaimScript, ref, 0, args...).Int64Slice()
-	if err != nil {
-		return 0, 0, err
-	}
-	at, firsts, enqueuer := reply[0], reply[2:], s.newEnqueuer()
-	for _, first := range firsts {
-		delivery := tasks.Delivery{Batch: ref.ID, Epoch: ref.Epoch, First: int(first), At: at}
-		if err := s.enqueue(ctx, enqueuer, queueOf(delivery.First), delivery); err != nil {
-			return 0, 0, err
+func (s *Store) reclaim(ctx context.Context, r Record, args ...string) (jobs int, err error) {
+	reply, err := s.call(ctx, reclaimScript, r.Ref, 0, args...).Int64Slice()
+	enqueuer := s.newEnqueuer()
+	for chunk := range slices.Chunk(reply, 3) {
+		first, sent, count := int(chunk[0]), chunk[1], int(chunk[2])
+		if err := s.enqueue(ctx, enqueuer, r.Ref.parcel(first, sent, r.Priority)); err != nil {
+			return jobs, err
 		}
+		jobs += count
 	}
-	return len(firsts), int(reply[1]), nil
+	return jobs, err
 }

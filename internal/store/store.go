@@ -52,6 +52,8 @@ type Ref struct{ ID, Epoch string }
 
 func resultPrefix(batch string) string { return "puzzleq:result:" + batch + ":" }
 
+func resultKey(id tasks.JobID) string { return resultPrefix(id.Batch) + strconv.Itoa(id.Number) }
+
 // keys are the KEYS of a batch script, in the order of batchNames. They share a
 // hash tag, so that in a Cluster only the result keys spread.
 func (r Ref) keys(first int) []string {
@@ -81,7 +83,8 @@ local function evenIfFull() redis.call('HDEL', KEYS[1], '') end
 const batchNames = clock + `
 local record, counts, chunks, waiting, leases, failed, chunk = unpack(KEYS)
 local id, epoch, first = ARGV[1], ARGV[2], tonumber(ARGV[3])
-local args = {unpack(ARGV, 4)}
+local args = {}
+for i = 4, #ARGV do args[i - 3] = ARGV[i] end
 
 local batch = {}
 local fields = redis.call('HGETALL', record)
@@ -99,6 +102,15 @@ if #fields == 0 or batch.deleting or epoch ~= '' and epoch ~= batch.epoch then
 end
 local total = tonumber(redis.call('HGET', counts, 'total') or '')
 if not total then return redis.error_reply('UNREADABLE its counters are missing') end
+
+-- A waiting chunk's score is when it was sent: negative if to the front queue,
+-- where lost chunks and every batch's first 16 jobs go.
+local function await(first, lost)
+  local sent = (lost or tonumber(first) <= 16) and -now or now
+  redis.call('ZREM', leases, first)
+  redis.call('ZADD', waiting, sent, first)
+  return sent
+end
 
 local function settle()
   if batch.sealed and not batch.ended and tonumber(redis.call('HGET', counts, 'finished')) == total then

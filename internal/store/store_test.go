@@ -157,11 +157,36 @@ func TestReclaimLeavesQueuedAndLeasedChunksAlone(t *testing.T) {
 	}
 }
 
+func TestALostFrontTaskIsNotHiddenByTheBacklog(t *testing.T) {
+	b := newBed(t)
+	survey := b.survey()
+	survey.Oldest[tasks.FrontQueue], survey.Oldest[tasks.Normal.Queue()] = survey.Now.Add(time.Minute), survey.Now.Add(-time.Hour)
+	if jobs := b.reclaim(survey); jobs != len(b.jobs) {
+		t.Errorf("reclaimed %d jobs, want %d", jobs, len(b.jobs))
+	}
+}
+
+func TestReclaimCopesWithAnyNumberOfActiveTasks(t *testing.T) {
+	b := newBed(t)
+	survey := b.survey()
+	survey.Active["b"] = slices.Repeat([]tasks.Delivery{{First: 9, At: 1}}, 10_000)
+	if jobs := b.reclaim(survey); jobs != 0 {
+		t.Errorf("reclaimed %d jobs", jobs)
+	}
+}
+
+func TestListingOutlivesItsCursor(t *testing.T) {
+	b := newBed(t)
+	if ids, err := b.List(t.Context(), 5, []string{"b", "deleted"}); err != nil || len(ids) > 0 {
+		t.Errorf("got %v, %v; want the empty page after b", ids, err)
+	}
+}
+
 func TestADequeuedChunkIsReclaimedAtTheSecondLook(t *testing.T) {
 	b := newBed(t)
 	b.redis.Client.LMove(t.Context(), "asynq:{puzzleq-front}:pending", "asynq:{puzzleq-front}:active", "RIGHT", "LEFT")
 	survey := b.survey()
-	survey.Oldest[tasks.Normal.Queue()] = survey.Now.Add(-time.Hour) // a long backlog hides it from the other rule
+	survey.Oldest[tasks.FrontQueue] = survey.Now.Add(-time.Hour) // a long backlog hides it from the other rule
 	if first, second := b.reclaim(survey), b.reclaim(survey); first != 0 || second != len(b.jobs) {
 		t.Errorf("reclaimed %d jobs and then %d, want 0 and %d", first, second, len(b.jobs))
 	}
@@ -182,4 +207,36 @@ func TestWorkersShareOneSweep(t *testing.T) {
 	if most := 1 + int(2*time.Since(began)/store.Heartbeat); err != nil || turns < 1 || turns > most || overview.Totals.Recoveries != 50 {
 		t.Errorf("got %d turns, %d recoveries, %v", turns, overview.Totals.Recoveries, err)
 	}
+}
+
+func TestALateWorkerCannotMarkABatchDamaged(t *testing.T) {
+	b := newBed(t)
+	late := b.mustSolve()
+	b.expireLease()
+	if err := late.Blame(t.Context()); !errors.Is(err, store.ErrLeaseLost) || b.record().Fault != nil {
+		t.Errorf("got %v, and the fault %v", err, b.record().Fault)
+	}
+}
+
+func TestKeysWrittenTooLateAreAmended(t *testing.T) {
+	b := newBed(t)
+	late := b.mustSolve()
+	scribbleAndAmend := func() (keys int) {
+		for _, job := range late.Unsolved {
+			b.redis.Client.Set(t.Context(), "puzzleq:result:"+job.ID.String(), "stale", 0)
+		}
+		testbed.Must(t, late.Amend(t.Context()))
+		return len(b.redis.Client.Keys(t.Context(), "puzzleq:result:*").Val())
+	}
+	testbed.Must(t, b.Cancel(t.Context(), "b"))
+	afterCancel := scribbleAndAmend()
+	testbed.Must(t, b.client.Delete(t.Context(), "b"))
+	afterDelete := scribbleAndAmend()
+	b.jobs = b.jobs[30:]
+	b.submit()
+	testbed.Must(t, b.mustSolve().Commit(t.Context()))
+	if afterReuse := scribbleAndAmend(); afterCancel != 0 || afterDelete != 0 || afterReuse != 10 {
+		t.Errorf("keys left after cancel: %d, after delete: %d, after a batch of 10 took the name: %d", afterCancel, afterDelete, afterReuse)
+	}
+	b.whole()
 }

@@ -77,16 +77,15 @@ if first > total + 1 then ` + inputLost + ` end
 redis.call('ZADD', chunks, first, first)
 redis.call('DEL', chunk)
 redis.call('HSET', chunk, 'digest', digest, 'input', input, 'jobs', jobs)
-redis.call('ZADD', waiting, now, first)
 redis.call('HINCRBY', counts, 'total', jobs)
 redis.call('HINCRBY', counts, 'malformed', malformed)
 redis.call('HINCRBY', counts, 'reserve', reserve)
 redis.call('HSET', counts, 'touched', now)
-return now
+return await(first)
 `)
 
 // Append stores the next chunk, or checks it against the stored one. Enqueue must follow.
-func (b *Submission) Append(ctx context.Context, jobs []tasks.Result) (tasks.Delivery, error) {
+func (b *Submission) Append(ctx context.Context, jobs []tasks.Result) (Parcel, error) {
 	first, malformed, reserve := jobs[0].ID.Number, 0, resultBytes(jobs)
 	for i := range jobs {
 		if jobs[i].Fault != nil {
@@ -96,21 +95,18 @@ func (b *Submission) Append(ctx context.Context, jobs []tasks.Result) (tasks.Del
 	input := b.encoder.encode(jobs, true)
 	if b.limited && first > b.stored {
 		if err := b.store.admit(ctx, b.ID, len(input), reserve); err != nil {
-			return tasks.Delivery{}, err
+			return Parcel{}, err
 		}
 	}
-	at, err := b.store.call(ctx, appendScript, b.Ref, first,
+	sent, err := b.store.call(ctx, appendScript, b.Ref, first,
 		b.encoder.digest, input, strconv.Itoa(len(jobs)), strconv.Itoa(malformed), strconv.Itoa(reserve)).Int64()
-	return tasks.Delivery{Batch: b.ID, Epoch: b.Epoch, First: first, At: at}, err
+	return b.parcel(first, sent, b.priority), err
 }
 
 // Enqueue hands an appended chunk to asynq, unless it is finished or in a worker's
 // hands already. It may be called at the same time as any other method.
-func (b *Submission) Enqueue(ctx context.Context, delivery tasks.Delivery) error {
-	if delivery.At == 0 {
-		return nil
-	}
-	return b.store.enqueue(ctx, b.enqueuer, queueFor(b.priority, delivery.First), delivery)
+func (b *Submission) Enqueue(ctx context.Context, p Parcel) error {
+	return b.store.enqueue(ctx, b.enqueuer, p)
 }
 
 var touchScript = redis.NewScript(liveBatch + `
