@@ -45,7 +45,7 @@ func (s *Store) enqueue(ctx context.Context, enqueuer *asynq.Client, p Parcel) e
 	}
 	_, err := enqueuer.EnqueueContext(ctx, p.delivery.Task(), asynq.Queue(p.queue))
 	if err == nil || errors.Is(err, asynq.ErrTaskIDConflict) {
-		err = s.client.Publish(ctx, workChannel, "").Err()
+		err = s.client.Publish(ctx, workChannel, p.queue).Err()
 	}
 	return s.Explain(ctx, err)
 }
@@ -111,13 +111,14 @@ func deliveries(infos []*asynq.TaskInfo, err error) ([]tasks.Delivery, error) {
 
 // Notifications only make things prompt. Whoever listens also polls, slowly.
 const (
-	workChannel    = "puzzleq:work"    // a task was enqueued
+	workChannel    = "puzzleq:work"    // the queue that the message names has a new task
 	changedChannel = "puzzleq:changed" // the batch that the message names has changed
 )
 
-// OnWork calls wake when there may be a new task, until the context ends.
-func (s *Store) OnWork(ctx context.Context, wake func()) {
-	s.listen(ctx, workChannel, func(string) { wake() })
+// OnWork calls wake with each queue that gets a task, or with "" when any may
+// have, until the context ends.
+func (s *Store) OnWork(ctx context.Context, wake func(queue string)) {
+	s.listen(ctx, workChannel, wake)
 }
 
 // OnChange calls wake with the ID of each batch that changes, or with "" when
