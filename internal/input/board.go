@@ -123,7 +123,7 @@ func (r *reader) continues(b *board, l *line, gap int) bool {
 	}
 	params := paramsOf(b.kind)
 	fits := l.width() == b.cols && l.even()
-	alike := l.kinds&r.abc.setOf(b.kind) != 0
+	alike := l.kinds&(b.kinds|r.abc.setOf(b.kind)) != 0
 	switch {
 	case l.counts && (!alike || !l.exact):
 		return fits && b.lacksRows() && len(l.numbers) > 2 && len(l.numbers) != params

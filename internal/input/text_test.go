@@ -227,9 +227,14 @@ func TestLargestBoards(t *testing.T) {
 			gap = " "
 		}
 		row := strings.Repeat(gap+string(kind.Symbols[1].Char), side)[len(gap):] + "\n"
-		jobs, err := read(fmt.Sprintf("%d %[1]d\n%s1 1 1 1 1 2\n", side, strings.Repeat(row, side)), input.Options{})
+		jobs, err := read(fmt.Sprintf("%d %[1]d\n%s1 1 1 1 1 2\n", side, strings.Repeat(row, side)), input.Options{Kind: kind})
 		if err != nil || len(jobs) != 1 || jobs[0].Puzzle.Kind != kind || len(jobs[0].Puzzle.Cells) != side*side {
 			t.Errorf("%s: got %d jobs and %v, want one board of %d a side", kind.Name, len(jobs), err, side)
 		}
 	}
+}
+
+func TestAFirstRowThatFitsSeveralKinds(t *testing.T) {
+	t.Parallel()
+	expect(t, "....\n\nP.PX\n\n.G..\n", input.Options{}, "pacman ..../P.PX/.G..")
 }
