@@ -22,8 +22,8 @@ type Query struct {
 	Puzzles bool // include each job's board
 	Wait    bool // wait for each job to finish, through any outage of Redis
 
-	// MaxMoves, unless 0, judges the stored paths by another move limit, or by tasks.NoLimit.
-	MaxMoves int
+	// MaxMoves judges the stored paths of some kinds, by name, by another move limit or tasks.NoLimit.
+	MaxMoves map[string]int
 
 	// Deadline, if set, ends the waiting. Jobs unfinished by then are pending.
 	Deadline time.Time
@@ -44,8 +44,8 @@ func (c *Client) Results(ctx context.Context, batch string, q Query) iter.Seq2[t
 				if !q.Puzzles {
 					r.Puzzle.Board = grid.Board{}
 				}
-				if q.MaxMoves != 0 && r.Status.HasPath() {
-					r.MaxMoves = q.MaxMoves
+				if r.Status.HasPath() && q.MaxMoves[r.Puzzle.Kind.Name] != 0 {
+					r.MaxMoves = q.MaxMoves[r.Puzzle.Kind.Name]
 					r.Status = chunk.Verdict(&r.Job, r.Path)
 				}
 				if r.ID.Number > q.After && q.Match(&r.Outcome) && !yield(*r, nil) {

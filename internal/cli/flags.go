@@ -50,8 +50,13 @@ type puzzleFlags struct {
 // addInput adds --kind, --max-moves and --problem.
 func (f *puzzleFlags) addInput(cmd *cobra.Command) {
 	cmd.Flags().Func("kind", "read every puzzle as this `KIND`, in place of recognising it", f.SetKind)
-	cmd.Flags().Func("max-moves", "allow at most `N` moves; 0 for no limit (default: the puzzle's own, or its judge's)", f.SetMaxMoves)
 	choose(cmd, "kind", kindNames()...)
+	f.addLimits(cmd)
+}
+
+// addLimits adds --max-moves and --problem.
+func (f *puzzleFlags) addLimits(cmd *cobra.Command) {
+	cmd.Flags().Func("max-moves", "allow at most `N` moves; 0 for no limit (default: the puzzle's own, or its judge's)", f.SetMaxMoves)
 	f.addProblem(cmd)
 }
 
@@ -72,7 +77,13 @@ func (f *puzzleFlags) addOutput(cmd *cobra.Command) {
 		f.format, err = output.ParseFormat(name)
 		return err
 	})
-	cmd.Flags().BoolVar(&f.puzzles, "with-puzzles", false, "include each puzzle, so that the output is valid input (default format jsonl)")
+	cmd.Flags().BoolVar(&f.puzzles, "with-puzzles", false, "include each puzzle; the format is then jsonl by default, which is valid input")
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		if json, _ := cmd.Flags().GetBool("json"); json && f.format != "" && f.format != output.JSONL {
+			return usageError(cmd, "--json cannot go with --format "+string(f.format))
+		}
+		return nil
+	}
 	choose(cmd, "format", string(output.Text), string(output.JSONL), string(output.CSV), string(output.Judge))
 }
 

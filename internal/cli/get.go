@@ -20,7 +20,7 @@ func (a *app) getCommand() *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.withClient(func(ctx context.Context, client *producer.Client, args []string) error {
 			report := a.newReport(&flags)
-			q := producer.Query{MaxMoves: flags.Options().MaxMoves, Puzzles: flags.puzzles, Wait: wait.wait, Deadline: wait.deadline(), Waiting: report.waiting}
+			q := producer.Query{MaxMoves: flags.Limits(), Puzzles: flags.puzzles, Wait: wait.wait, Deadline: wait.deadline(), Waiting: report.waiting}
 			for _, arg := range args {
 				id, err := tasks.ParseJobID(arg)
 				if err != nil {
@@ -37,7 +37,7 @@ func (a *app) getCommand() *cobra.Command {
 			return report.end(nil)
 		}),
 	}
-	flags.addProblem(cmd)
+	flags.addLimits(cmd)
 	flags.addOutput(cmd)
 	wait.add(cmd, "wait for each job to finish")
 	return cmd

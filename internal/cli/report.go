@@ -18,7 +18,7 @@ import (
 type report struct {
 	*output.Writer
 	app        *app
-	forUsers   bool // it is text, so a summary follows
+	format     output.Format
 	filter     tasks.Filter
 	written    int
 	unfinished int // pending jobs, also those that the filter hid
@@ -28,8 +28,11 @@ type report struct {
 
 func (a *app) newReport(f *puzzleFlags) *report {
 	opts := a.outputOptions(f)
-	return &report{Writer: output.NewWriter(a.stdout, opts), app: a, forUsers: opts.Format == output.Text, counts: map[tasks.Status]int{}}
+	return &report{Writer: output.NewWriter(a.stdout, opts), app: a, format: opts.Format, counts: map[tasks.Status]int{}}
 }
+
+// maxCauses is how many errors of each status are told, where the format has no room for them.
+const maxCauses = 10
 
 func (r *report) add(result *tasks.Result) error {
 	if result.Status == tasks.Pending {
@@ -39,7 +42,9 @@ func (r *report) add(result *tasks.Result) error {
 		return nil
 	}
 	r.written++
-	r.counts[result.Status]++
+	if r.counts[result.Status]++; r.format == output.Judge && result.Error != "" && r.counts[result.Status] <= maxCauses {
+		r.app.note(fmt.Sprintf("job %s is %s: %s", result.ID, result.Status, result.Error))
+	}
 	return r.Write(result)
 }
 
@@ -67,9 +72,12 @@ func (r *report) end(err error) error {
 	if err != nil {
 		return err
 	}
-	if r.forUsers && r.written > 1 {
+	if r.format == output.Text && r.written > 1 {
 		r.app.bar.clear()
 		fmt.Fprintf(r.app.stderr, "\n%s jobs: %s\n", grouped(r.written), countsText(r.counts))
+	}
+	if hidden := r.unfinished - r.counts[tasks.Pending]; hidden > 0 {
+		r.app.note("unfinished jobs that might yet pass the filter: " + grouped(hidden) + "; --wait waits for them")
 	}
 	switch {
 	case r.counts[tasks.Pending] > 0:

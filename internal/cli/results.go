@@ -49,11 +49,11 @@ func (a *app) resultsCommand() *cobra.Command {
 			report := a.newReport(&flags)
 			report.filter = filter.Filter
 			return report.export(ctx, client, batch, producer.Query{
-				MaxMoves: flags.Options().MaxMoves, Puzzles: flags.puzzles, Wait: wait.wait, Deadline: wait.deadline(),
+				MaxMoves: flags.Limits(), Puzzles: flags.puzzles, Wait: wait.wait, Deadline: wait.deadline(),
 			})
 		}),
 	}
-	flags.addProblem(cmd)
+	flags.addLimits(cmd)
 	flags.addOutput(cmd)
 	filter.add(cmd)
 	wait.add(cmd, "print each result as it finishes, until the batch ends")

@@ -21,11 +21,10 @@ func (a *app) runCommand() *cobra.Command {
 		Example: `  puzzleq run examples
   puzzleq run --format csv levels.txt > results.csv`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			embed := !cmd.Flags().Changed("redis")
-			if embed {
+			if flags.fleeting = !cmd.Flags().Changed("redis"); flags.fleeting {
 				flags.opts.Batch = cmp.Or(flags.opts.Batch, "run")
 			}
-			return a.withWorker(cmd.Context(), embed, a.logger(slog.LevelWarn), func(client *producer.Client) error {
+			return a.withWorker(cmd.Context(), flags.fleeting, a.logger(slog.LevelWarn), func(client *producer.Client) error {
 				return a.submit(cmd.Context(), client, paths, &flags)
 			})
 		},

@@ -47,7 +47,7 @@ func (a *app) showCommand() *cobra.Command {
 				return a.show(cmd.Context(), a.solveChosen(cmd.Context(), what, &flags), &flags)
 			}
 			return a.withClient(func(ctx context.Context, client *producer.Client, _ []string) error {
-				result, err := client.Get(ctx, id, producer.Query{Puzzles: true})
+				result, err := client.Get(ctx, id, producer.Query{Puzzles: true, MaxMoves: flags.Limits()})
 				return a.show(ctx, func(yield func(*tasks.Result, error) bool) { yield(&result, err) }, &flags)
 			})(cmd, args)
 		},

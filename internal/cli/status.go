@@ -76,7 +76,7 @@ func (a *app) follow(ctx context.Context, client *producer.Client, id string, wa
 // fresh returns what makes the next text replace the last, where that can be done.
 func (a *app) fresh(watch bool) string {
 	if watch && a.terminal {
-		return "\x1b[H\x1b[2J"
+		return "\x1b[H\x1b[J"
 	}
 	return ""
 }

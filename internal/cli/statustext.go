@@ -35,7 +35,11 @@ func batchText(b tasks.Batch) string {
 		if b.Stalled != "" {
 			row("stalled", output.Printable(b.Stalled))
 		}
-		row("progress", progressText(b.Finished-b.Counts.Canceled, b.Total, b.JobsPerSecond, !b.State.Ended()))
+		if b.State == tasks.StateSubmitting {
+			row("progress", grouped(b.Finished)+" finished of "+grouped(b.Total)+" submitted so far")
+		} else {
+			row("progress", progressText(b.Finished-b.Counts.Canceled, b.Total, b.JobsPerSecond, !b.State.Ended()))
+		}
 		row("jobs", cmp.Or(countsText(countsOf(b)), "none"))
 		row("priority", string(b.Priority))
 		row("created", timeText(b.CreatedAt))

@@ -15,12 +15,15 @@ import (
 type submitFlags struct {
 	puzzleFlags
 	waitFlags
-	opts producer.SubmitOptions
+	filter   filterFlags
+	fleeting bool // the batch ends with this process
+	opts     producer.SubmitOptions
 }
 
 func (f *submitFlags) addSubmit(cmd *cobra.Command) {
 	f.addInput(cmd)
 	f.addOutput(cmd)
+	f.filter.add(cmd)
 	addMaxStates(cmd, &f.opts.MaxStates)
 	flags := cmd.Flags()
 	flags.Func("batch", "the batch's `NAME`; the same input under the same name resumes it", func(name string) error {
@@ -61,12 +64,21 @@ func (a *app) submit(ctx context.Context, client *producer.Client, paths []strin
 		opts.Batch = tasks.NewBatchID()
 		a.note("submitting batch " + opts.Batch)
 	}
+	hint := func(applies bool, text string) {
+		if applies && !flags.fleeting {
+			a.note(text + opts.Batch)
+		}
+	}
 	batch, err := client.Submit(ctx, source.jobs, opts)
 	if err != nil {
+		hint(ctx.Err() != nil, "interrupted; to resume, submit the same input again with --batch ")
 		return err
 	}
+	hint(batch.Counts.Canceled+batch.Counts.Failed > 0, "the batch has canceled or failed jobs; to run them again: puzzleq retry ")
 	if flags.wait {
+		defer func() { hint(ctx.Err() != nil, "the batch goes on; for its results: puzzleq results --wait ") }()
 		report := a.newReport(&flags.puzzleFlags)
+		report.filter = flags.filter.Filter
 		return report.export(ctx, client, batch, producer.Query{
 			Wait: true, Deadline: flags.deadline(), Puzzles: flags.puzzles,
 			Waiting: func(status tasks.Batch) error { return cmp.Or(checkStillSubmitted(status), report.waiting(status)) },

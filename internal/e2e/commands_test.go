@@ -42,16 +42,18 @@ func TestLifeOfABatch(t *testing.T) {
 	submit.says("submitting batch " + id).prints(id + "\n")
 
 	u.want(3, "results", id, "--format", "judge").prints("PENDING\nPENDING\nPENDING\n")
+	u.want(0, "results", id, "--status", "solved").says("might yet pass the filter: 3")
 	u.want(3, "get", id+":1", "--wait", "--timeout", "10ms").says("no worker is alive")
 	u.want(3, "results", id, "--wait", "--timeout", "10ms", "--status", "solved").says("timed out")
 	u.want(3, "status", id, "--wait", "--timeout", "1s").says("timed out")
 	u.start("status", id, "--wait").says("no worker is alive").signal(syscall.SIGINT).exits(130)
 	u.want(0, "cancel", id)
 	u.want(1, "results", id, "--format", "judge").prints("CANCELED\nCANCELED\nCANCELED\n")
+	u.want(1, "submit", "--batch", id, "in.txt").says("puzzleq retry " + id)
 	u.want(0, "retry", id)
 
 	u.worker()
-	u.want(1, "results", id, "--wait", "--format", "judge").prints("-1\nINVALID\n2 EE\n")
+	u.want(1, "results", id, "--wait", "--format", "judge").says("in.txt:5: the board needs").prints("-1\nINVALID\n2 EE\n")
 	u.want(0, "results", id, "--moves", "2..", "--format", "judge").prints("2 EE\n")
 	result := `{"id":"` + id + `:3","kind":"pacman","status":"solved","moves":2,"path":"EE","source":"in.txt:9"}`
 	u.want(0, "get", id+":3", "--json").prints(result + "\n")
@@ -82,6 +84,7 @@ func TestMoveLimitsOutrankEachOther(t *testing.T) {
 	u.worker()
 	u.want(0, "submit", "--batch", "b", "--wait", "--format", "judge", "in.json").prints("-1\n")
 	u.want(0, "results", "b", "--problem", "15653").prints("2\n")
+	u.want(0, "results", "b", "--problem", "11451").prints("-1\n") // another kind's problem leaves it alone
 }
 
 func TestErrorsAreOneLineWithNoSecret(t *testing.T) {
@@ -94,6 +97,8 @@ func TestErrorsAreOneLineWithNoSecret(t *testing.T) {
 		"status --redis redis://127.0.0.1:1/hunter2@" + redis.Addr:              "percent-encoding",
 		"status --redis http://:hunter2@" + redis.Addr:                          "the schemes are",
 		"status --redis redis+sentinel://:hunter2@" + redis.Addr:                "master_name",
+		"solve --json --format csv":                                             "cannot go with",
+		"solve " + u.write("out.csv", "id,kind,name,status,moves\n"):            "results in CSV",
 		"solve absent.txt":                    "absent.txt",
 		"solve --kind pacman --problem 13460": "both pacman and marble",
 		"solve --format yaml":                 "yaml",

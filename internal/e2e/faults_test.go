@@ -228,7 +228,10 @@ func TestABatchThatWillNotFit(t *testing.T) {
 	u.want(2, "submit", "--batch", "b", "boards.txt").says("raise maxmemory")
 	u.want(2, "submit", "boards.txt").says("kept for results to come")
 	u.worker()
-	u.statusSays("100%")
+	testbed.Eventually(t, "what was admitted is finished", func() bool {
+		counts := redis.Client.HGetAll(t.Context(), "puzzleq:batch:{b}:counts").Val()
+		return counts["finished"] == counts["total"]
+	})
 	if refusals := redis.Client.InfoMap(t.Context(), "errorstats").Item("Errorstats", "errorstat_OOM"); refusals != "" {
 		t.Errorf("the results that were owed did not fit: %s", refusals)
 	}

@@ -17,6 +17,7 @@ type board struct {
 	line       int
 	sized      bool // a size line gave wantRows and cols
 	hashed     bool // that line was behind a '#', so the rows may be too
+	marked     bool // its first row was behind a comment mark
 	wantRows   int
 	rows, cols int
 	cells      []byte
@@ -102,6 +103,8 @@ func (r *reader) readRows(b *board) {
 			}
 			if l.long {
 				b.fail(r.lineNo, fmt.Sprintf("the line is over the limit of %d KiB", maxLine>>10))
+			} else if b.marked = b.marked || b.rows == 0 && l.marked; !b.sized && l.marked && !b.marked {
+				b.fail(r.lineNo, fmt.Sprintf("row %d is behind a comment mark, and row 1 is not; remove the mark or the row", b.rows+1))
 			} else if !b.sized && !l.even() {
 				b.fail(r.lineNo, fmt.Sprintf("row %d has spaces between some cells only; write one row a line", b.rows+1))
 			}
@@ -224,7 +227,7 @@ func (r *reader) overLimit(kind *grid.Kind, rows, cols int) string {
 
 // readParams reads the numbers after the rows, from as many lines as they take.
 func (r *reader) readParams(b *board) {
-	want, last := paramsOf(b.kind), r.lineNo-1
+	want, last := paramsOf(b.kind), max(r.lineNo-1, b.line)
 	b.params = make([]int, 0, want)
 	for len(b.params) < want {
 		l := r.peek()

@@ -63,3 +63,14 @@ func (c *Choices) Options() Options {
 	}
 	return opts
 }
+
+// Limits returns the chosen move limit, if any, for each kind that it applies to.
+func (c *Choices) Limits() map[string]int {
+	limits := map[string]int{}
+	for _, kind := range solver.Kinds() {
+		if limit := c.Options().MaxMoves; limit != 0 && (c.Kind == nil || c.Kind == kind) {
+			limits[kind.Name] = limit
+		}
+	}
+	return limits
+}

@@ -42,8 +42,9 @@ func (e contentError) Error() string { return string(e) }
 func (contentError) Unwrap() error   { return tasks.ErrInvalid }
 
 const (
-	errNoPuzzle contentError = "no puzzle found"
-	errNotText  contentError = "no puzzle found: this is not a text file"
+	errNoPuzzle   contentError = "no puzzle found"
+	errResultsCSV contentError = "results in CSV cannot be read as puzzles; export them with --with-puzzles --format jsonl"
+	errNotText    contentError = "no puzzle found: this is not a text file"
 )
 
 // Read yields the puzzles in r, with name as their File.

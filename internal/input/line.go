@@ -3,6 +3,8 @@ package input
 import (
 	"bytes"
 	"math"
+	"regexp"
+	"slices"
 	"strconv"
 	"unicode"
 	"unicode/utf8"
@@ -24,6 +26,8 @@ type line struct {
 	counts  bool    // the numbers could be a count, a size or a position
 	blank   bool
 	hashed  bool // it was behind a comment mark that is also a symbol
+	marked  bool // it was behind a comment mark of any kind
+	loose   bool // it is a size in a form that could also be a heading
 	long    bool // it was cut at maxLine
 	json    bool // it starts a JSON value, or is a scrap of one
 }
@@ -47,6 +51,10 @@ func (a *alphabet) parse(l *line, text []byte) {
 		l.numbers, l.counts = append(l.numbers, rows, cols), true
 		return
 	}
+	if rows, cols, ok := looseSize(text); ok {
+		l.numbers, l.counts, l.loose = append(l.numbers, rows, cols), true, true
+		return
+	}
 	text, marks := a.trimComment(text)
 	a.split(l, text)
 	a.classify(l)
@@ -57,7 +65,24 @@ func (a *alphabet) parse(l *line, text []byte) {
 		a.classify(l)
 		l.hashed = true
 	}
+	l.marked = marks > 0 || l.hashed
 	l.blank = (l.width() == 0 && marks < len("---") || hash && !l.hashed && l.width() == 1) && !l.long
+}
+
+var looseSizeForm = regexp.MustCompile(`^(?:([1-9]\d*) ?[xX×] ?([1-9]\d*)\s*(?:#.*)?|([1-9]\d*)\s+([1-9]\d*)\s+# .*[a-z]{2}.*)$`)
+
+// looseSize reads "5x7", and "5 7 # rows and columns".
+func looseSize(text []byte) (rows, cols int, ok bool) {
+	if text = bytes.TrimSpace(text); len(text) == 0 || len(text) > 80 || !isDigit(text[0]) || !bytes.ContainsAny(text, "xX×#") {
+		return 0, 0, false
+	}
+	match := looseSizeForm.FindSubmatch(text)
+	if match == nil {
+		return 0, 0, false
+	}
+	rows, _ = atoi(slices.Concat(match[1], match[3]))
+	cols, _ = atoi(slices.Concat(match[2], match[4]))
+	return rows, cols, true
 }
 
 // trimComment removes comment and quote marks, and counts those in front.

@@ -46,7 +46,7 @@ type reader struct {
 type numbers struct {
 	first, second int
 	pair          bool
-	hashed        bool
+	hashed, loose bool
 	line          int
 }
 
@@ -58,6 +58,9 @@ type caseCount struct{ want, line, jobs int }
 func (r *reader) run() error {
 	if head := r.window(sniffLen); bytes.Count(head[:min(len(head), sniffLen)], []byte{0}) > 1 {
 		return errNotText
+	}
+	if bytes.HasPrefix(r.window(sniffLen), []byte("id,kind,name,status,")) {
+		return errResultsCSV
 	}
 	for l := r.peek(); l != nil && !r.stopped; l = r.peek() {
 		switch {
@@ -213,7 +216,7 @@ func (r *reader) hold(l *line) {
 		r.held = append(r.held, numbers{first: l.numbers[0], hashed: l.hashed, line: r.lineNo})
 	}
 	if n > 1 {
-		r.held = append(r.held, numbers{l.numbers[n-2], l.numbers[n-1], true, l.hashed, r.lineNo})
+		r.held = append(r.held, numbers{l.numbers[n-2], l.numbers[n-1], true, l.hashed, l.loose, r.lineNo})
 	}
 	r.release(len(r.held) - maxHeld)
 	r.take()
@@ -230,7 +233,7 @@ func (r *reader) release(n int) {
 		return
 	}
 	for _, held := range r.held[:n] {
-		if !held.pair || held.hashed || held.first == 0 && held.second == 0 { // "#1 5" is an answer, "0 0" an end mark
+		if !held.pair || held.hashed || held.loose || held.first == 0 && held.second == 0 { // "#1 5" is an answer, "0 0" an end mark
 			r.noteSkipped(held.line)
 			continue
 		}

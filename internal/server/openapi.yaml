@@ -27,6 +27,7 @@ paths:
         - { name: problem, in: query, description: A BOJ number that sets the kind and the move limit., schema: { type: integer } }
         - { name: max_moves, in: query, description: The move limit; 0 for none., schema: { type: integer, minimum: 0 } }
         - $ref: "#/components/parameters/MaxStates"
+        - { name: retention, in: query, description: How long the batch is kept after it ends., schema: { type: string, example: 48h } }
         - { name: source, in: query, description: The file name that results cite., schema: { type: string, maxLength: 255, default: upload } }
         - $ref: "#/components/parameters/Wait"
       requestBody:

@@ -45,7 +45,7 @@ func (sel *selection) read(r *http.Request) error {
 			return err
 		},
 	}.read(r)
-	sel.MaxMoves = choices.Options().MaxMoves
+	sel.MaxMoves = choices.Limits()
 	usual := output.JSONL
 	if choices.Problem != nil && !sel.Puzzles {
 		usual = output.Judge

@@ -42,7 +42,7 @@ func (s *server) submit(w http.ResponseWriter, r *http.Request) error {
 	err := params{
 		"batch": text(&u.Batch, tasks.CheckBatchID), "priority": text(&u.Priority, tasks.Priority.Check),
 		"kind": u.SetKind, "problem": u.SetProblem, "max_moves": u.SetMaxMoves, "max_states": number(&u.MaxStates, 1),
-		"source": text(&u.source, checkSource), "wait": waitTime(&wait),
+		"source": text(&u.source, checkSource), "wait": waitTime(&wait), "retention": u.setRetention,
 	}.read(r)
 	if err != nil {
 		return err
@@ -59,6 +59,13 @@ func (s *server) submit(w http.ResponseWriter, r *http.Request) error {
 	}
 	w.Header().Set("Location", "/v1/batches/"+got.ID)
 	return writeJSON(w, http.StatusAccepted, got)
+}
+
+func (u *upload) setRetention(value string) (err error) {
+	if u.Retention, err = time.ParseDuration(value); err != nil || u.Retention < time.Second {
+		return errors.New("it takes a second or more, such as 90m or 48h")
+	}
+	return nil
 }
 
 func checkSource(name string) error {

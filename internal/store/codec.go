@@ -148,7 +148,7 @@ func decodePlain(reuse []tasks.Result, first tasks.JobID, plain []byte) ([]tasks
 		if changes&newFile != 0 {
 			fileStarts = append(fileStarts, i)
 		}
-		if status >= len(storedStatuses) {
+		if status >= len(storedStatuses) || kind == nil && (storedStatuses[status].HasPath() || changes&hasBoard != 0) {
 			return nil, errDamaged
 		}
 		line += d.int()
