@@ -87,13 +87,6 @@ func (f *puzzleFlags) addOutput(cmd *cobra.Command) {
 	choose(cmd, "format", string(output.Text), string(output.JSONL), string(output.CSV), string(output.Judge))
 }
 
-// inputOptions are for input.Files.
-func (a *app) inputOptions(f *puzzleFlags) input.Options {
-	opts := f.Options()
-	opts.Warn = a.note
-	return opts
-}
-
 // outputOptions are for output.NewWriter.
 func (a *app) outputOptions(f *puzzleFlags) output.Options {
 	opts := output.Options{Format: f.format, Problem: f.Problem, Puzzles: f.puzzles, Color: a.color}

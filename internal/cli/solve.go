@@ -44,5 +44,3 @@ func (a *app) solveCommand() *cobra.Command {
 	addMaxStates(cmd, &maxStates)
 	return cmd
 }
-
-const aboutFiles = "\nFILE is a file, a folder or -, in a judge's format or JSON. With none, standard input is read."

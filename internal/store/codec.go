@@ -31,8 +31,6 @@ const (
 	hasBoard
 )
 
-const maxChunkJobs = chunk.MaxJobs
-
 // storedStatuses gives each status its number. Its order is part of the format.
 var storedStatuses = []tasks.Status{tasks.Pending, tasks.Solved, tasks.OverLimit, tasks.Unsolvable, tasks.Invalid, tasks.Failed}
 
@@ -128,7 +126,7 @@ func decode(reuse []tasks.Result, first tasks.JobID, stored string) ([]tasks.Res
 func decodePlain(reuse []tasks.Result, first tasks.JobID, plain []byte) ([]tasks.Result, error) {
 	d := decoder{data: plain}
 	count := d.length()
-	if count < 1 || count > maxChunkJobs {
+	if count < 1 || count > chunk.MaxJobs {
 		return nil, errDamaged
 	}
 	results := slices.Grow(reuse[:0], count)[:count]

@@ -66,7 +66,7 @@ func (l *Lease) commitAtOnce(ctx context.Context, args []string) (ended bool, er
 		return err
 	}
 	for err = redis.TxFailedErr; errors.Is(err, redis.TxFailedErr); {
-		err = l.store.client.Watch(ctx, transaction, keys[recordKey], keys[chunkKey])
+		err = l.store.client.Watch(ctx, transaction, l.ref.recordKey(), l.ref.chunkKey(l.first))
 	}
 	if err != nil {
 		return false, lostIfRefused(l.store.explainFor(ctx, l.ref, err))

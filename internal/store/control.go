@@ -60,7 +60,7 @@ func (s *Store) Retry(ctx context.Context, id string, maxStates int) error {
 	for first := 0; err == nil; {
 		var next []string
 		next, err = s.client.ZRangeArgs(ctx, redis.ZRangeArgs{
-			Key: r.Ref.keys(0)[failedKey], Start: first + 1, Stop: "+inf", ByScore: true, Count: 1,
+			Key: r.Ref.failedKey(), Start: first + 1, Stop: "+inf", ByScore: true, Count: 1,
 		}).Result()
 		if err != nil || len(next) == 0 {
 			return cmp.Or(s.Explain(ctx, err), s.Refresh(ctx, id))
@@ -92,7 +92,7 @@ return await(first)
 // reopen makes a finished chunk's failed jobs pending again, and enqueues it.
 func (s *Store) reopen(ctx context.Context, r Record, first int) error {
 	ref := r.Ref
-	stored, err := s.client.HGet(ctx, ref.keys(first)[chunkKey], "outcomes").Result()
+	stored, err := s.client.HGet(ctx, ref.chunkKey(first), "outcomes").Result()
 	if err != nil && !errors.Is(err, redis.Nil) {
 		return s.Explain(ctx, err)
 	}

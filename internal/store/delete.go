@@ -8,6 +8,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
@@ -65,7 +66,7 @@ if total == 0 and lastChunk() == 0 then
   redis.call('UNLINK', record, counts, chunks, waiting, leases, failed)
   return false
 end
-if total == 0 then
+if total == 0 then -- the counters were lost, so go by the chunks
   total = lastChunk() + tonumber(args[2]) - 1
   redis.call('HSET', counts, 'total', total)
 end
@@ -87,7 +88,7 @@ func (s *Store) Purge(ctx context.Context, id string) error {
 		prefix = ""
 	}
 	for {
-		reply, err := s.call(ctx, purgeScript, ref, first, prefix, strconv.Itoa(maxChunkJobs)).StringSlice()
+		reply, err := s.call(ctx, purgeScript, ref, first, prefix, strconv.Itoa(chunk.MaxJobs)).StringSlice()
 		if errors.Is(err, redis.Nil) {
 			return s.Refresh(ctx, id)
 		} else if err != nil {

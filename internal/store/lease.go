@@ -60,6 +60,7 @@ func lostIfRefused(err error) error {
 	return err
 }
 
+// leased opens the scripts of a lease.
 const leased = liveBatch + `
 local token = args[1]
 local mark = 'claim:' .. token
@@ -94,7 +95,7 @@ func (l *Lease) Claim(ctx context.Context) error {
 	}
 	l.MaxStates, l.Deaths, l.Unsolved = int(reply[0]), reply[1:], l.Unsolved[:0]
 	// Not through the script, which would take longer over the input than over all else.
-	chunk, err := l.store.client.HGetAll(ctx, l.ref.keys(l.first)[chunkKey]).Result()
+	chunk, err := l.store.client.HGetAll(ctx, l.ref.chunkKey(l.first)).Result()
 	if err != nil {
 		return l.store.Explain(ctx, err)
 	}

@@ -71,7 +71,7 @@ func (s *Store) Read(ctx context.Context, ref Ref, first int, opts ReadOptions, 
 // Locate returns the first job of the last chunk that starts at or before a job.
 func (s *Store) Locate(ctx context.Context, ref Ref, job int) (int, error) {
 	firsts, err := s.client.ZRangeArgs(ctx, redis.ZRangeArgs{
-		Key: ref.keys(0)[chunksKey], Start: job, Stop: 1, ByScore: true, Rev: true, Count: 1,
+		Key: ref.chunksKey(), Start: job, Stop: 1, ByScore: true, Rev: true, Count: 1,
 	}).Result()
 	if err != nil || len(firsts) == 0 {
 		return 1, s.Explain(ctx, err)

@@ -54,24 +54,21 @@ func resultPrefix(batch string) string { return "puzzleq:result:" + batch + ":" 
 
 func resultKey(id tasks.JobID) string { return resultPrefix(id.Batch) + strconv.Itoa(id.Number) }
 
-// keys are the KEYS of a batch script, in the order of batchNames. They share a
-// hash tag, so that in a Cluster only the result keys spread.
+// A batch's own keys share a hash tag, so that in a Cluster only the result keys spread.
+func (r Ref) recordKey() string         { return "puzzleq:batch:{" + r.ID + "}" }
+func (r Ref) chunksKey() string         { return r.recordKey() + ":chunks" }
+func (r Ref) failedKey() string         { return r.recordKey() + ":failed" }
+func (r Ref) chunkKey(first int) string { return r.recordKey() + ":chunk:" + strconv.Itoa(first) }
+
+// keys are the KEYS of a batch script, in the order of batchNames.
 func (r Ref) keys(first int) []string {
-	base := "puzzleq:batch:{" + r.ID + "}"
-	return []string{base, base + ":counts", base + ":chunks", base + ":waiting", base + ":leases", base + ":failed",
-		base + ":chunk:" + strconv.Itoa(first)}
+	record := r.recordKey()
+	return []string{record, record + ":counts", r.chunksKey(), record + ":waiting", record + ":leases", r.failedKey(), r.chunkKey(first)}
 }
 
-const (
-	recordKey = iota
-	_
-	chunksKey
-	_
-	_
-	failedKey
-	chunkKey
-)
+// Scripts are put together from these openings, each of which builds on the one before.
 
+// clock gives now, in milliseconds on Redis's clock.
 const clock = `
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
@@ -80,6 +77,7 @@ local now = time[1] * 1000 + math.floor(time[2] / 1000)
 local function evenIfFull() redis.call('HDEL', KEYS[1], '') end
 `
 
+// batchNames names the keys and arguments, reads the record as batch, and refuses a format that it does not know.
 const batchNames = clock + `
 local record, counts, chunks, waiting, leases, failed, chunk = unpack(KEYS)
 local id, epoch, first = ARGV[1], ARGV[2], tonumber(ARGV[3])
@@ -96,6 +94,7 @@ end
 local function changed() redis.call('PUBLISH', '` + changedChannel + `', id) end
 `
 
+// liveBatch also refuses a batch that is absent, being deleted or of another epoch.
 const liveBatch = batchNames + `
 if #fields == 0 or batch.deleting or epoch ~= '' and epoch ~= batch.epoch then
   return redis.error_reply('GONE batch')
@@ -112,6 +111,7 @@ local function await(first, lost)
   return sent
 end
 
+-- settle ends the batch if all its jobs are finished.
 local function settle()
   if batch.sealed and not batch.ended and tonumber(redis.call('HGET', counts, 'finished')) == total then
     redis.call('HSET', record, 'ended', now)

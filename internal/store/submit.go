@@ -140,7 +140,7 @@ return 0
 // Seal declares that the batch has all its jobs. It reports whether they are as
 // safe as this Redis can make them: false means that no replica confirmed in time.
 func (b *Submission) Seal(ctx context.Context, total int) (safe bool, err error) {
-	s, keys := b.store, b.keys(0)
+	s := b.store
 	if err := s.call(ctx, sealScript, b.Ref, 0, strconv.Itoa(total)).Err(); err != nil {
 		return false, err
 	}
@@ -149,7 +149,7 @@ func (b *Submission) Seal(ctx context.Context, total int) (safe bool, err error)
 	}
 	master := redis.Cmdable(s.client)
 	if s.cluster != nil {
-		if master, err = s.cluster.MasterForKey(ctx, keys[recordKey]); err != nil {
+		if master, err = s.cluster.MasterForKey(ctx, b.recordKey()); err != nil {
 			return false, s.Explain(ctx, err)
 		}
 	}
@@ -159,7 +159,7 @@ func (b *Submission) Seal(ctx context.Context, total int) (safe bool, err error)
 	}
 	// WAIT covers what came before its own connection's last write, so seal again beside it.
 	pipe := master.Pipeline()
-	sealScript.Eval(ctx, pipe, keys, b.args(0, []string{strconv.Itoa(total)})...)
+	sealScript.Eval(ctx, pipe, b.keys(0), b.args(0, []string{strconv.Itoa(total)})...)
 	confirmed := pipe.Do(ctx, "WAIT", 1, (ioTimeout * 2 / 3).Milliseconds())
 	if _, err := pipe.Exec(ctx); err != nil && !redis.IsPermissionError(err) {
 		return false, s.explainFor(ctx, b.Ref, err)
