@@ -137,8 +137,7 @@ func (c *Client) wakeFeeds(batch string) {
 }
 
 func (c *Client) runFeed(batch string, f *feed) {
-	var rest <-chan time.Time
-	for poll := time.Tick(slowPoll); ; rest = time.After(readGap) {
+	for poll := time.Tick(slowPoll); ; {
 		select {
 		case _, watched := <-f.wake:
 			if !watched {
@@ -147,9 +146,6 @@ func (c *Client) runFeed(batch string, f *feed) {
 		case <-poll:
 		case <-c.open.Done():
 			return
-		}
-		if rest != nil {
-			<-rest
 		}
 		c.mu.Lock()
 		watchers := slices.Collect(maps.Keys(f.watchers))
@@ -161,6 +157,10 @@ func (c *Client) runFeed(batch string, f *feed) {
 			default:
 			}
 			w.latest <- reading{record, err}
+		}
+		select {
+		case <-time.After(readGap):
+		case <-c.open.Done():
 		}
 	}
 }

@@ -103,12 +103,12 @@ func BenchmarkCapacity(b *testing.B) {
 			f.write(u)
 			medians(b, 3, func() (found figures) {
 				u.fresh(1, func(u *user, redis *testbed.Redis, workers []*process) {
-					memory, redisIdle, workerIdle := usedMemory(b, redis), cpuSeconds(redis.Process), cpuSeconds(workers[0].cmd.Process)
+					redisIdle, workerIdle := cpuSeconds(redis.Process), cpuSeconds(workers[0].cmd.Process)
 					u.measure("submit", "--wait", "--json", "boards.txt")
 					inRedis, inWorker := cpuSeconds(redis.Process)-redisIdle, cpuSeconds(workers[0].cmd.Process)-workerIdle
 					found = figures{
 						"redis-µs/job": 1e6 * inRedis / jobs, "worker-µs/job": 1e6 * inWorker / jobs,
-						"cores/redis": inWorker / inRedis, "bytes/job": (usedMemory(b, redis) - memory) / jobs,
+						"cores/redis": inWorker / inRedis, "bytes/job": keyBytes(b, redis) / jobs,
 					}
 				})
 				return found

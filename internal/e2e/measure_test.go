@@ -134,6 +134,14 @@ func usedMemory(t testing.TB, redis *testbed.Redis) float64 {
 	return number(redis.Client.InfoMap(t.Context(), "memory").Item("Memory", "used_memory"))
 }
 
+// keyBytes leaves out the connections' buffers, which would swamp a small batch.
+func keyBytes(t testing.TB, redis *testbed.Redis) (total float64) {
+	for keys := redis.Client.Scan(t.Context(), 0, "puzzleq:*", 10_000).Iterator(); keys.Next(t.Context()); {
+		total += float64(redis.Client.MemoryUsage(t.Context(), keys.Val(), 0).Val())
+	}
+	return total
+}
+
 // fresh runs a measurement on a Redis of its own, which it then stops.
 func (u *user) fresh(workers int, measure func(u *user, redis *testbed.Redis, workers []*process)) {
 	redis := testbed.StartRedis(u.t, "--slowlog-log-slower-than", "5000", "--slowlog-max-len", "100000")
