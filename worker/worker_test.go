@@ -2,6 +2,7 @@ package worker_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"log/slog"
 	"os"
@@ -170,13 +171,17 @@ func TestAnIdleWorkerPollsSlowly(t *testing.T) {
 	t.Parallel()
 	redis := testbed.StartRedis(t)
 	testbed.StartWorker(t, redis.Config())
-	calls := func(command string) int {
-		stats := redis.Client.InfoMap(t.Context(), "commandstats").Item("Commandstats", "cmdstat_"+command)
-		count, _ := strconv.Atoi(strings.TrimPrefix(strings.Split(stats, ",")[0], "calls="))
-		return count
-	}
-	testbed.Eventually(t, "three heartbeats have passed", func() bool { return calls("zadd") >= 3 })
-	if polls, beats := calls("rpoplpush"), calls("zadd"); polls == 0 || polls > 12*beats {
-		t.Errorf("%d polls of a queue in %d heartbeats", polls, beats)
+	var report struct{ Beat int }
+	polls := 0
+	testbed.Eventually(t, "it has polled, and three heartbeats have passed", func() bool {
+		stats := redis.Client.InfoMap(t.Context(), "commandstats").Item("Commandstats", "cmdstat_rpoplpush")
+		polls, _ = strconv.Atoi(strings.TrimPrefix(strings.Split(stats, ",")[0], "calls="))
+		for _, text := range redis.Client.HVals(t.Context(), "puzzleq:{index}:workers").Val() {
+			testbed.Must(t, json.Unmarshal([]byte(text), &report))
+		}
+		return polls > 0 && report.Beat >= 3
+	})
+	if polls > 12*report.Beat {
+		t.Errorf("%d polls of a queue in %d heartbeats", polls, report.Beat)
 	}
 }
