@@ -136,8 +136,8 @@ func usedMemory(t testing.TB, redis *testbed.Redis) float64 {
 
 // keyBytes leaves out the connections' buffers, which would swamp a small batch.
 func keyBytes(t testing.TB, redis *testbed.Redis) (total float64) {
-	for keys := redis.Client.Scan(t.Context(), 0, "puzzleq:*", 10_000).Iterator(); keys.Next(t.Context()); {
-		total += float64(redis.Client.MemoryUsage(t.Context(), keys.Val(), 0).Val())
+	for _, key := range redis.Client.Keys(t.Context(), "puzzleq:*").Val() {
+		total += float64(redis.Client.MemoryUsage(t.Context(), key, 0).Val())
 	}
 	return total
 }
