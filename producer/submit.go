@@ -132,14 +132,8 @@ func keepAlive(ctx context.Context, submission *store.Submission) (stop func()) 
 	ctx, cancel := context.WithCancel(ctx)
 	var touching sync.WaitGroup
 	touching.Go(func() {
-		for beat := time.Tick(store.Heartbeat); ; {
-			select {
-			case <-beat:
-				_ = submission.Touch(ctx) // the next append meets the same trouble, and reports it
-			case <-ctx.Done():
-				return
-			}
-		}
+		// The next append meets any trouble too, and reports it.
+		store.Every(ctx, store.Heartbeat, func() { _ = submission.Touch(ctx) })
 	})
 	return func() {
 		cancel()

@@ -45,11 +45,7 @@ func (p Puzzle) Check() error {
 	if err := p.checkSymbols(); err != nil {
 		return err
 	}
-	params := 0
-	for _, param := range kind.Params {
-		params += param.Len
-	}
-	if len(p.Params) != params {
+	if params := kind.ParamCount(); len(p.Params) != params {
 		return fmt.Errorf("a %s puzzle takes %d numbers after its rows, not %d", kind.Name, params, len(p.Params))
 	}
 	if kind.Check != nil {

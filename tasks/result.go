@@ -54,26 +54,26 @@ type Filter struct {
 	Moves    *Range   // a path of such a length, unless nil
 }
 
-// ParseFilter reads a list of statuses, such as "failed,invalid", and a range of
-// moves. Either may be empty. It fails with ErrInvalid.
-func ParseFilter(statuses, moves string) (Filter, error) {
-	var filter Filter
-	for name := range strings.FieldsSeq(strings.ReplaceAll(statuses, ",", " ")) {
+// AddStatuses reads a list such as "failed,invalid", and fails with ErrInvalid.
+func (f *Filter) AddStatuses(names string) error {
+	for name := range strings.FieldsSeq(strings.ReplaceAll(names, ",", " ")) {
 		if !slices.Contains(Statuses(), Status(name)) {
-			return Filter{}, fmt.Errorf("%w status %.40q: the statuses are %s", ErrInvalid, name, Statuses())
+			return fmt.Errorf("%w status %.40q: the statuses are %s", ErrInvalid, name, Statuses())
 		}
-		filter.Statuses = append(filter.Statuses, Status(name))
+		f.Statuses = append(f.Statuses, Status(name))
 	}
-	if moves == "" {
-		return filter, nil
-	}
-	span, err := ParseRange(moves)
-	filter.Moves = &span
-	return filter, err
+	return nil
+}
+
+// SetMoves reads a range as ParseRange does.
+func (f *Filter) SetMoves(text string) error {
+	span, err := ParseRange(text)
+	f.Moves = &span
+	return err
 }
 
 // Match reports whether the filter selects an outcome.
-func (f Filter) Match(o *Outcome) bool {
+func (f *Filter) Match(o *Outcome) bool {
 	return (len(f.Statuses) == 0 || slices.Contains(f.Statuses, o.Status)) &&
 		(f.Moves == nil || o.Status.HasPath() && f.Moves.Contains(o.Moves()))
 }

@@ -94,7 +94,7 @@ func (w *Worker) hold(ctx context.Context, lease *store.Lease) (held context.Con
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		every(held, renewEvery, func() {
+		store.Every(held, renewEvery, func() {
 			if err := lease.Renew(held); errors.Is(err, store.ErrLeaseLost) {
 				cancel(err)
 			}
@@ -160,17 +160,5 @@ func pause(ctx context.Context) {
 	select {
 	case <-time.After(store.Pause):
 	case <-ctx.Done():
-	}
-}
-
-// every calls step at each interval until the context ends.
-func every(ctx context.Context, interval time.Duration, step func()) {
-	for tick := time.Tick(interval); ; {
-		select {
-		case <-tick:
-			step()
-		case <-ctx.Done():
-			return
-		}
 	}
 }

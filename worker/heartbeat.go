@@ -13,7 +13,7 @@ import (
 // heartbeat reports the worker until the context ends, and passes on its turns to sweep.
 func (w *Worker) heartbeat(ctx context.Context, turns chan<- struct{}) {
 	defer close(turns)
-	every(ctx, store.Heartbeat, func() {
+	store.Every(ctx, store.Heartbeat, func() {
 		if w.beat(ctx) {
 			nudge(turns)
 		}

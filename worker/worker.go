@@ -111,7 +111,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	var upkeep sync.WaitGroup
 	turns := make(chan struct{}, 1)
 	upkeep.Go(func() { w.store.OnWork(working, w.gate.announce) })
-	upkeep.Go(func() { every(working, idlePoll, func() { w.gate.announce("") }) })
+	upkeep.Go(func() { store.Every(working, idlePoll, func() { w.gate.announce("") }) })
 	upkeep.Go(func() { w.heartbeat(working, turns) })
 	upkeep.Go(func() { w.sweepAtTurns(working, turns) })
 	w.log.Info("worker started", "id", w.identity.ID, "concurrency", w.identity.Concurrency)

@@ -15,7 +15,7 @@ import (
 // A chunk is closed once it reaches any of these. They are part of the stored
 // format: a resumed submit must cut its input where the first one did.
 const (
-	MaxJobs  = 2048 // a commit of these holds even a Redis that is growing for under 50 ms
+	MaxJobs  = 2048 // more would hold Redis too long while it grows its key table
 	maxBytes = 512 << 10
 	maxWork  = 6 << 20 // states; some tens of milliseconds
 )

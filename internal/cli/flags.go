@@ -11,6 +11,7 @@ import (
 	"github.com/puzzleq/puzzleq/internal/input"
 	"github.com/puzzleq/puzzleq/internal/output"
 	"github.com/puzzleq/puzzleq/solver"
+	"github.com/puzzleq/puzzleq/tasks"
 )
 
 // choose offers words as a flag's shell completions.
@@ -45,6 +46,7 @@ type puzzleFlags struct {
 	input.Choices
 	format  output.Format
 	puzzles bool
+	filter  tasks.Filter
 }
 
 // addInput adds --kind, --max-moves and --problem.
@@ -85,6 +87,17 @@ func (f *puzzleFlags) addOutput(cmd *cobra.Command) {
 		return nil
 	}
 	choose(cmd, "format", string(output.Text), string(output.JSONL), string(output.CSV), string(output.Judge))
+}
+
+// addFilter adds --status and --moves.
+func (f *puzzleFlags) addFilter(cmd *cobra.Command) {
+	cmd.Flags().Func("status", "only jobs of this `STATUS`; separate several with commas", f.filter.AddStatuses)
+	cmd.Flags().Func("moves", "only jobs whose shortest path is in this `RANGE`: 8..14, 8.., ..14 or 8", f.filter.SetMoves)
+	var names []string
+	for _, status := range tasks.Statuses() {
+		names = append(names, string(status))
+	}
+	choose(cmd, "status", names...)
 }
 
 // outputOptions are for output.NewWriter.

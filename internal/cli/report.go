@@ -25,7 +25,7 @@ type report struct {
 
 func (a *app) newReport(f *puzzleFlags) *report {
 	opts := a.outputOptions(f)
-	return &report{Writer: output.NewWriter(a.stdout, opts), app: a, format: opts.Format, counts: map[tasks.Status]int{}}
+	return &report{Writer: output.NewWriter(a.stdout, opts), app: a, format: opts.Format, filter: f.filter, counts: map[tasks.Status]int{}}
 }
 
 // maxCauses is how many errors of each status are told, where the format has no room for them.

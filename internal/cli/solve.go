@@ -10,7 +10,6 @@ import (
 
 func (a *app) solveCommand() *cobra.Command {
 	var flags puzzleFlags
-	var filter filterFlags
 	var maxStates int
 	cmd := &cobra.Command{
 		Use:   "solve [FILE...]",
@@ -20,7 +19,6 @@ func (a *app) solveCommand() *cobra.Command {
   puzzleq solve --problem 13460 < input.txt`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			source, report := a.open(paths, &flags, nil), a.newReport(&flags)
-			report.filter = filter.Filter
 			var shown time.Time
 			for result, err := range chunk.SolveAll(cmd.Context(), source.jobs, maxStates) {
 				if err == nil {
@@ -40,7 +38,7 @@ func (a *app) solveCommand() *cobra.Command {
 	}
 	flags.addInput(cmd)
 	flags.addOutput(cmd)
-	filter.add(cmd)
+	flags.addFilter(cmd)
 	addMaxStates(cmd, &maxStates)
 	return cmd
 }

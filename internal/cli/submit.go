@@ -15,7 +15,6 @@ import (
 type submitFlags struct {
 	puzzleFlags
 	waitFlags
-	filter   filterFlags
 	fleeting bool // the batch ends with this process
 	opts     producer.SubmitOptions
 }
@@ -23,7 +22,7 @@ type submitFlags struct {
 func (f *submitFlags) addSubmit(cmd *cobra.Command) {
 	f.addInput(cmd)
 	f.addOutput(cmd)
-	f.filter.add(cmd)
+	f.addFilter(cmd)
 	addMaxStates(cmd, &f.opts.MaxStates)
 	flags := cmd.Flags()
 	flags.Func("batch", "the batch's `NAME`; the same input under the same name resumes it", func(name string) error {
@@ -78,7 +77,6 @@ func (a *app) submit(ctx context.Context, client *producer.Client, paths []strin
 	if flags.wait {
 		defer func() { hint(ctx.Err() != nil, "the batch goes on; for its results: puzzleq results --wait ") }()
 		report := a.newReport(&flags.puzzleFlags)
-		report.filter = flags.filter.Filter
 		return report.export(ctx, client, batch, producer.Query{
 			Wait: true, Deadline: flags.deadline(), Puzzles: flags.puzzles,
 			Waiting: func(status tasks.Batch) error { return cmp.Or(checkStillSubmitted(status), report.waiting(status)) },

@@ -129,11 +129,3 @@ func piecesOf(kind *grid.Kind) (n int) {
 	}
 	return n
 }
-
-// paramsOf returns how many numbers follow a kind's rows.
-func paramsOf(kind *grid.Kind) (n int) {
-	for _, param := range kind.Params {
-		n += param.Len
-	}
-	return n
-}

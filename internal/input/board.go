@@ -124,7 +124,7 @@ func (r *reader) continues(b *board, l *line, gap int) bool {
 	if l.width() == 0 {
 		return l.long
 	}
-	params := paramsOf(b.kind)
+	params := b.kind.ParamCount()
 	fits := l.width() == b.cols && l.even()
 	alike := l.kinds&(b.kinds|r.abc.setOf(b.kind)) != 0
 	switch {
@@ -155,7 +155,7 @@ func (r *reader) paramsFollow(b *board) bool {
 	gap := 0
 	for next := range r.ahead() {
 		if !next.blank {
-			return len(next.numbers) == paramsOf(b.kind) && (next.counts || gap <= b.spacing)
+			return len(next.numbers) == b.kind.ParamCount() && (next.counts || gap <= b.spacing)
 		}
 		gap++
 	}
@@ -227,7 +227,7 @@ func (r *reader) overLimit(kind *grid.Kind, rows, cols int) string {
 
 // readParams reads the numbers after the rows, from as many lines as they take.
 func (r *reader) readParams(b *board) {
-	want, last := paramsOf(b.kind), max(r.lineNo-1, b.line)
+	want, last := b.kind.ParamCount(), max(r.lineNo-1, b.line)
 	b.params = make([]int, 0, want)
 	for len(b.params) < want {
 		l := r.peek()

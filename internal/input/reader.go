@@ -183,7 +183,7 @@ func (r *reader) startsBoard(l *line) bool {
 	for next := range r.ahead() {
 		same := next.kinds&l.kinds != 0 && (next.width() == l.width() || !l.exact && l.even())
 		if seen++; seen > patience || !next.blank && (!same || !next.exact || !next.counts) {
-			params := paramsOf(r.abc.first(l.kinds))
+			params := r.abc.first(l.kinds).ParamCount()
 			return same && !next.counts || l.exact && params > 0 && len(next.numbers) == params
 		}
 	}

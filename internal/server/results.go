@@ -34,15 +34,12 @@ func (sel *selection) read(r *http.Request) error {
 			sel.output.Format, err = output.ParseFormat(name)
 			return err
 		},
-		"status": func(names string) error {
-			filter, err := tasks.ParseFilter(names, "")
-			sel.Statuses = append(sel.Statuses, filter.Statuses...)
-			return err
-		},
+		"status": sel.AddStatuses,
 		"moves": func(span string) error {
-			filter, err := tasks.ParseFilter("", span)
-			sel.Moves = filter.Moves
-			return err
+			if sel.Moves = nil; span == "" { // as a form sends an empty field
+				return nil
+			}
+			return sel.SetMoves(span)
 		},
 	}.read(r)
 	sel.MaxMoves = choices.Limits()

@@ -220,6 +220,18 @@ func Persist(ctx context.Context, try func() error, keepOn func(error) bool) err
 	}
 }
 
+// Every calls step at each interval until the context ends.
+func Every(ctx context.Context, interval time.Duration, step func()) {
+	for tick := time.Tick(interval); ; {
+		select {
+		case <-tick:
+			step()
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
 // A hash is the fields and values of a Redis hash.
 type hash map[string]string
 

@@ -37,6 +37,14 @@ type Kind struct {
 	Generate func(*rand.Rand, Shape) (Board, error)
 }
 
+// ParamCount returns how many numbers follow the rows.
+func (k *Kind) ParamCount() (n int) {
+	for _, param := range k.Params {
+		n += param.Len
+	}
+	return n
+}
+
 // A Planner turns valid boards into search spaces, one at a time, reusing its tables.
 type Planner interface {
 	Plan(Board) bfs.Space
