@@ -28,6 +28,11 @@ type Query struct {
 	// Deadline, if set, ends the waiting. Jobs unfinished by then are pending.
 	Deadline time.Time
 
+	// Submitted says that a Submit of the batch has succeeded. If Redis then loses part
+	// of the input, as it can in a failover, the wait fails with tasks.ErrUnreadable.
+	// Otherwise it goes on, since the rest of the input may yet come.
+	Submitted bool
+
 	// Waiting, if set, sees the batch's status whenever the next result is not
 	// ready, and at least every second until it is. Its error ends the wait.
 	Waiting func(tasks.Batch) error
@@ -121,6 +126,9 @@ func (c *Client) eachChunk(ctx context.Context, batch string, q Query, visit fun
 		if changes == nil {
 			changes = c.watch(batch, r)
 			defer changes.stop()
+		}
+		if q.Submitted && r.State == tasks.StateSubmitting {
+			return inputLost(batch)
 		}
 		if q.Waiting != nil {
 			if err := q.Waiting(r.Batch); err != nil {

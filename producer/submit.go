@@ -32,6 +32,11 @@ type SubmitOptions struct {
 	MaxStates int           // the search budget of each job
 	Retention time.Duration // how long the batch is kept after it ends
 	Warn      func(string)  // told of trouble that the submit carries on through
+
+	// DiscardBroken deletes the batch if this submit created it and then fails. Set it
+	// when nobody would resume the batch. The batch stays all the same if the context
+	// has ended or Redis cannot be reached.
+	DiscardBroken bool
 }
 
 // Jobs adapts a list of jobs for Submit.
@@ -80,6 +85,10 @@ func (c *Client) Submit(ctx context.Context, jobs iter.Seq2[tasks.Job, error], o
 		return named, err
 	}
 	if err := fill(ctx, submission, jobs, opts.Warn); err != nil {
+		broken := ctx.Err() == nil && !errors.Is(err, tasks.ErrUnavailable)
+		if opts.DiscardBroken && broken && submission.Created {
+			_ = c.delete(ctx, submission.Ref) // or else it expires
+		}
 		c.discardIfEmpty(ctx, submission)
 		return named, err
 	}

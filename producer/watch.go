@@ -45,6 +45,27 @@ func (c *Client) Wait(ctx context.Context, batch string) (status tasks.Batch, er
 	return status, err
 }
 
+// WaitSubmitted is Wait for a batch whose Submit has succeeded. It fails with
+// tasks.ErrUnreadable if Redis loses part of the input, as it can in a failover.
+func (c *Client) WaitSubmitted(ctx context.Context, batch string) (tasks.Batch, error) {
+	var last tasks.Batch
+	for status, err := range c.Watch(ctx, batch) {
+		if err != nil {
+			return status, err
+		}
+		if status.State == tasks.StateSubmitting {
+			return status, inputLost(batch)
+		}
+		last = status
+	}
+	return last, nil
+}
+
+func inputLost(batch string) error {
+	return fmt.Errorf("%w in batch %s: Redis lost part of its input; submit the same input again under that name",
+		tasks.ErrUnreadable, batch)
+}
+
 // A feed reads one batch's status on behalf of all its watchers. A watcher gets
 // only readings that began after it joined, so none is older than its own request.
 type feed struct {

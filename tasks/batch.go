@@ -60,6 +60,12 @@ type Batch struct {
 	Stalled string `json:"stalled,omitempty"`
 }
 
+// Two reasons for a stall that a program can act on. Stalled may also hold other text.
+const (
+	StalledNoWorker  = "no worker is alive"
+	StalledAbandoned = "its submit stopped halfway; submit the same input again under the batch's name"
+)
+
 // Counts are a batch's finished jobs by status.
 type Counts struct {
 	Solved     int `json:"solved"`

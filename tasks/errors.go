@@ -15,6 +15,8 @@ var (
 	ErrUnavailable = errors.New("cannot reach Redis")
 	// ErrFull is a Redis without room for the batch.
 	ErrFull = errors.New("no room in Redis")
+	// ErrEvicts is a Redis that may evict keys, where Redis.AllowEviction does not accept that.
+	ErrEvicts = errors.New("can drop jobs and results unnoticed")
 	// ErrIncomplete ends the results of a batch whose input is not all there.
 	ErrIncomplete = errors.New("the batch is not fully submitted")
 	// ErrUnreadable is stored data that is missing, damaged or of a newer format.

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/puzzleq/puzzleq/solver"
@@ -35,11 +36,18 @@ func Solve(ctx context.Context, s *solver.Solver, job *tasks.Result) error {
 		return ctx.Err()
 	case errors.Is(err, solver.ErrBudget):
 		budget := cmp.Or(s.MaxStates, solver.DefaultMaxStates)
-		job.Outcome = tasks.Outcome{Status: tasks.Failed, Error: fmt.Sprintf("the search spent its budget of %d states; raise --max-states", budget)}
+		job.Outcome = tasks.Outcome{Status: tasks.Failed, Error: fmt.Sprintf("%s of %d states", spentBudget, budget)}
 	default:
 		job.Outcome = tasks.Outcome{Status: tasks.Invalid, Error: err.Error()}
 	}
 	return nil
+}
+
+const spentBudget = "the search spent its budget"
+
+// SpentBudget reports whether a job failed for want of a larger budget of states.
+func SpentBudget(outcome *tasks.Outcome) bool {
+	return outcome.Status == tasks.Failed && strings.HasPrefix(outcome.Error, spentBudget)
 }
 
 // Verdict returns the status of a job with that shortest path.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
@@ -66,6 +67,13 @@ func (a *app) exit(ctx context.Context, err error) int {
 	case errors.Is(err, tasks.ErrIncomplete), errors.Is(err, errTimeout):
 		code = exitUnfinished
 	}
-	a.note(err.Error())
+	message := err.Error()
+	if errors.Is(err, tasks.ErrEvicts) {
+		message += ", or accept that with redis.allow_eviction (PUZZLEQ_REDIS_ALLOW_EVICTION=true)"
+	}
+	if strings.Contains(message, "spent its budget") {
+		message += "; raise --max-states"
+	}
+	a.note(message)
 	return int(code)
 }

@@ -17,8 +17,8 @@ func (s *Store) CheckMemory(ctx context.Context) (limited bool, err error) {
 	servers, err := s.info(ctx, "memory")
 	for _, server := range servers {
 		if policy := server["maxmemory_policy"]; policy != "" && policy != "noeviction" && !s.target.allowEviction {
-			return false, fmt.Errorf("the Redis at %s has maxmemory-policy %s, which can drop jobs and results unnoticed:"+
-				" set it to noeviction, or accept that with redis.allow_eviction (PUZZLEQ_REDIS_ALLOW_EVICTION=true)", s.target.address, policy)
+			return false, fmt.Errorf("the Redis at %s has maxmemory-policy %s, which %w: set it to noeviction",
+				s.target.address, policy, tasks.ErrEvicts)
 		}
 		limited = limited || server.int("maxmemory") > 0
 	}

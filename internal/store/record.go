@@ -73,7 +73,7 @@ func (s *Store) Record(ctx context.Context, ref Ref) (Record, error) {
 		r.State = tasks.StateSubmitting
 		if silent := h.time("touched").Add(abandonedAfter); r.now.After(silent) {
 			r.ExpiresAt = silent.Add(retention)
-			r.Stalled = "its submit stopped halfway; submit the same input again with --batch " + r.ID
+			r.Stalled = tasks.StalledAbandoned
 		}
 	}
 	if fault := h["fault"]; fault != "" {

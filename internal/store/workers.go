@@ -81,7 +81,7 @@ local probe = redis.pcall('SET', system .. ':probe', '', 'XX')
 if type(probe) == 'table' and string.find(probe.err or '', 'OOM') or tonumber(redis.call('HGET', system, 'full_until') or 0) > now then
   return 'Redis is at its maxmemory, so work is paused; ` + fullCure + `'
 end
-if redis.call('ZCOUNT', alive, now, '+inf') == 0 then return 'no worker is alive; start one with "puzzleq worker"' end
+if redis.call('ZCOUNT', alive, now, '+inf') == 0 then return '` + tasks.StalledNoWorker + `' end
 return ''
 `)
 

@@ -52,6 +52,24 @@ func AnyRedis(t testing.TB) tasks.Redis {
 	if _, err := exec.LookPath("redis-server"); err == nil {
 		return StartRedis(t).Config()
 	}
+	return embeddedRedis(t)
+}
+
+// OnEachRedis runs a test twice in parallel: on a private redis-server, and on the embedded Redis.
+func OnEachRedis(t *testing.T, test func(*testing.T, tasks.Redis)) {
+	t.Parallel()
+	t.Run("real", func(t *testing.T) {
+		t.Parallel()
+		test(t, StartRedis(t).Config())
+	})
+	t.Run("embedded", func(t *testing.T) {
+		t.Parallel()
+		test(t, embeddedRedis(t))
+	})
+}
+
+func embeddedRedis(t testing.TB) tasks.Redis {
+	t.Helper()
 	config, stop, err := embedded.Redis()
 	Must(t, err)
 	t.Cleanup(stop)
