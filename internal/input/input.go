@@ -42,10 +42,12 @@ func (e contentError) Error() string { return string(e) }
 func (contentError) Unwrap() error   { return tasks.ErrInvalid }
 
 const (
-	errNoPuzzle   contentError = "no puzzle found"
-	errResultsCSV contentError = "results in CSV cannot be read as puzzles; export them with --with-puzzles --format jsonl"
-	errNotText    contentError = "no puzzle found: this is not a text file"
+	errNoPuzzle contentError = "no puzzle found"
+	errNotText  contentError = "no puzzle found: this is not a text file"
 )
+
+// ErrResultsCSV is a file of results in CSV, given where puzzles were expected. It matches tasks.ErrInvalid too.
+var ErrResultsCSV error = contentError("results in CSV cannot be read as puzzles")
 
 // Read yields the puzzles in r, with name as their File.
 func Read(name string, r io.Reader, opts Options) iter.Seq2[tasks.Job, error] {

@@ -60,7 +60,7 @@ func (r *reader) run() error {
 		return errNotText
 	}
 	if bytes.HasPrefix(r.window(sniffLen), []byte("id,kind,name,status,")) {
-		return errResultsCSV
+		return ErrResultsCSV
 	}
 	for l := r.peek(); l != nil && !r.stopped; l = r.peek() {
 		switch {
