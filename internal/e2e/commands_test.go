@@ -18,9 +18,6 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// nowhere is a Redis address for commands that must not need one.
-func nowhere(t *testing.T) string { return "redis://127.0.0.1:" + testbed.FreePort(t) }
-
 const threeBoards = "3 5\r\n#####\r\n#BRO#\r\n#####\r\n3 5\r\n#####\r\n#R.O#\r\n#####\r\n1 4\r\nP.PX\r\n"
 
 func TestRunNeedsNoRedis(t *testing.T) {

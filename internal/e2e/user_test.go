@@ -1,0 +1,178 @@
+//go:build unix
+
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/puzzleq/puzzleq/internal/output"
+	"github.com/puzzleq/puzzleq/internal/testbed"
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+// Most tests have one batch, named "b". These are its private keys, which tests read to time a fault.
+const (
+	recordKey = "puzzleq:batch:{b}"
+	countsKey = recordKey + ":counts"
+	leasesKey = recordKey + ":leases"
+)
+
+// A user runs commands in a folder of their own, against one Redis.
+type user struct {
+	t      testing.TB
+	binary string
+	dir    string
+	env    []string // the whole environment of the commands
+}
+
+func newUser(t testing.TB, url string, env ...string) *user {
+	u := &user{t: t, binary: binary, dir: t.TempDir()}
+	return u.via(url, env...)
+}
+
+// setUp starts a parallel test with a Redis of its own.
+func setUp(t *testing.T, redisArgs ...string) (*user, *testbed.Redis) {
+	t.Parallel()
+	redis := testbed.StartRedis(t, redisArgs...)
+	return newUser(t, redis.URL()), redis
+}
+
+// nowhere returns a Redis URL at which nothing listens, for commands that must not need one.
+func nowhere(t testing.TB) string {
+	return "redis://" + freeAddress(t)
+}
+
+func freeAddress(t testing.TB) string {
+	return "127.0.0.1:" + testbed.FreePort(t)
+}
+
+// via returns the same user with another Redis URL and other variables.
+func (u *user) via(url string, env ...string) *user {
+	other := *u
+	other.env = slices.Concat(env, []string{"PUZZLEQ_REDIS_URL=" + url})
+	return &other
+}
+
+// with returns the same user with further variables.
+func (u *user) with(env ...string) *user {
+	other := *u
+	other.env = slices.Concat(u.env, env)
+	return &other
+}
+
+// path returns the path of a file in the user's folder.
+func (u *user) path(name string) string {
+	return filepath.Join(u.dir, name)
+}
+
+// write puts a file in the user's folder, and returns its path.
+func (u *user) write(name, content string) string {
+	u.t.Helper()
+	testbed.Must(u.t, os.WriteFile(u.path(name), []byte(content), 0o600))
+	return u.path(name)
+}
+
+func readFile(t testing.TB, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	testbed.Must(t, err)
+	return string(content)
+}
+
+// boards writes jobs to boards.txt, and returns the JSON Lines that a batch "b" of them must give.
+func (u *user) boards(jobs ...[]tasks.Job) string {
+	u.t.Helper()
+	var text []byte
+	for _, job := range slices.Concat(jobs...) {
+		text = output.AppendCase(text, job.Puzzle)
+	}
+	u.write("boards.txt", string(text))
+	results := u.want(0, "solve", "--json", "boards.txt").out.String()
+	return renameBatch(results, "local", "b")
+}
+
+// busyBoards is like boards, for a batch that keeps a worker busy for some dozens of chunks.
+func (u *user) busyBoards() string {
+	u.t.Helper()
+	return u.boards(testbed.Jobs(u.t, "marble", 8, 9000), testbed.Jobs(u.t, "pacman", 49, 200))
+}
+
+// renameBatch moves results, which are JSON Lines, to another batch.
+func renameBatch(results, from, to string) string {
+	return strings.ReplaceAll(results, `{"id":"`+from+":", `{"id":"`+to+":")
+}
+
+// submit submits boards.txt as the batch "b".
+func (u *user) submit(flags ...string) {
+	u.t.Helper()
+	u.want(0, append([]string{"submit", "--batch", "b", "boards.txt"}, flags...)...)
+}
+
+// worker starts a worker that solves one chunk at a time, and returns once it is ready.
+func (u *user) worker() *process {
+	u.t.Helper()
+	return u.start("worker", "--concurrency", "1").says("worker started")
+}
+
+// server starts an HTTP server, and returns its URL once it listens.
+func (u *user) server() string {
+	u.t.Helper()
+	address := freeAddress(u.t)
+	u.start("serve", "--listen", address).says(address)
+	return "http://" + address
+}
+
+// whole waits for the batch "b", and checks its export, its counters and its result keys against the wanted lines.
+func (u *user) whole(config tasks.Redis, keys redis.Cmdable, want string) {
+	u.t.Helper()
+	testbed.Whole(u.t, testbed.Connect(u.t, config), keys, "b", want)
+}
+
+// statusSays waits for words in the status of the batch "b".
+func (u *user) statusSays(words string) {
+	u.t.Helper()
+	testbed.Eventually(u.t, "status says "+words, func() bool {
+		return strings.Contains(u.run("status", "b").out.String(), words)
+	})
+}
+
+// midChunk submits the batch "b", and returns with its only worker frozen while it holds a lease.
+func (u *user) midChunk(redis *testbed.Redis, worker *process) {
+	u.t.Helper()
+	ctx := u.t.Context()
+	leased := func() bool { return redis.Client.Exists(ctx, leasesKey).Val() == 1 }
+	ended := func() bool { return redis.Client.HExists(ctx, recordKey, "ended").Val() }
+
+	worker.signal(syscall.SIGSTOP)
+	u.submit()
+	testbed.Eventually(u.t, "the worker is frozen with a lease", func() bool {
+		if ended() {
+			u.want(0, "delete", "b")
+			u.submit()
+		}
+		worker.signal(syscall.SIGCONT)
+		// A lease lasts milliseconds, so this looks without a pause.
+		spinUntil(u.t, "the worker has claimed a chunk", func() bool { return leased() || ended() })
+		worker.signal(syscall.SIGSTOP)
+		// The round trip lets a commit that was on its way arrive.
+		testbed.Must(u.t, redis.Client.Ping(ctx).Err())
+		return leased()
+	})
+}
+
+// noKeys checks that no key matches a pattern.
+func noKeys(t testing.TB, redis *testbed.Redis, pattern string) {
+	t.Helper()
+	keys, err := redis.Client.Keys(t.Context(), pattern).Result()
+	testbed.Must(t, err)
+	if len(keys) > 0 {
+		t.Errorf("%d keys are left, such as %s", len(keys), keys[0])
+	}
+}
