@@ -2,9 +2,11 @@ VERSION ?= $(patsubst v%,%,$(shell git describe --tags --always --dirty 2>/dev/n
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 DIST ?= dist
 LINTER := bin/golangci-lint-v2.15.0
+APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
+APIDIFF := bin/apidiff-$(APIDIFF_VERSION)
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X github.com/puzzleq/puzzleq/internal/cli.version=$(VERSION)'
 
-.PHONY: build test lint compose-test bench bench-large bench-scale dist
+.PHONY: build test lint compat-test compose-test bench bench-large bench-scale dist
 
 build:
 	$(BUILD) -o bin/ ./cmd/puzzleq
@@ -13,12 +15,19 @@ test:
 	go test ./...
 
 lint: $(LINTER)
-	go vet -tags compose ./...
-	$(LINTER) run --build-tags compose
+	go vet -tags compat,compose ./...
+	$(LINTER) run --build-tags compat,compose
 
 $(LINTER):
 	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(lastword $(subst -, ,$@))
 	mv bin/golangci-lint $@
+
+compat-test: $(APIDIFF)
+	go test -tags compat -count 1 -v -run Compat ./internal/e2e -compat.apidiff $(CURDIR)/$(APIDIFF)
+
+$(APIDIFF):
+	GOBIN=$(CURDIR)/bin go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
+	mv bin/apidiff $@
 
 compose-test:
 	go test -tags compose -count 1 -v -run Compose ./internal/e2e
