@@ -39,9 +39,9 @@ type Settings struct {
 	LogJSON            bool
 }
 
-// Load layers flags, which are given by the setting they set, over PUZZLEQ_*
-// variables, over a file unless that is "", over the defaults. Its error names
-// every setting that is unknown or bad.
+// Load reads the settings. Flags outrank PUZZLEQ_* variables, which outrank the
+// file, which outranks the defaults. The file may be "", and the flags are keyed
+// by the setting that they set. The error names every setting that is unknown or bad.
 func Load(file string, flags map[string]*pflag.Flag) (Settings, error) {
 	v := viper.New()
 	v.SetConfigType("yaml")
@@ -64,18 +64,18 @@ func Load(file string, flags map[string]*pflag.Flag) (Settings, error) {
 	s := Settings{
 		RedisURL:           p.text("redis.url"),
 		RedisPassword:      p.secret("redis.password"),
-		RedisTLS:           p.tls("redis.tls_ca_file", "redis.tls_cert_file", "redis.tls_key_file"),
-		RedisAllowEviction: p.flag("redis.allow_eviction"),
-		Retention:          p.duration("retention"),
+		RedisTLS:           p.redisTLS(),
+		RedisAllowEviction: p.boolean("redis.allow_eviction"),
+		Retention:          p.retention("retention"),
 		WorkerConcurrency:  p.count("worker.concurrency"),
 		WorkerListen:       p.text("worker.listen"),
 		ServerListen:       p.text("server.listen"),
 		ServerToken:        p.secret("server.token"),
-		ServerAllowOpen:    p.flag("server.allow_open"),
+		ServerAllowOpen:    p.boolean("server.allow_open"),
 		ServerHosts:        p.list("server.hosts"),
 		LogJSON:            p.choice("log.format", "text", "json") == "json",
+		LogLevel:           p.logLevel("log.level"),
 	}
-	_ = s.LogLevel.UnmarshalText([]byte(p.choice("log.level", "debug", "info", "warn", "error"))) // choice has checked it
 	if len(p.faults) > 0 {
 		return s, errors.New(strings.Join(p.faults, "; "))
 	}
@@ -89,20 +89,34 @@ func (p *parser) mergeFile(path string, known []string) error {
 		file.SetConfigType("yaml")
 	}
 	if err := file.ReadInConfig(); err != nil {
-		return fmt.Errorf("settings file %s: %s", path, strings.Join(strings.Fields(err.Error()), " "))
+		oneLine := strings.Join(strings.Fields(err.Error()), " ")
+		return fmt.Errorf("settings file %s: %s", path, oneLine)
 	}
 	for _, key := range slices.Sorted(slices.Values(file.AllKeys())) {
-		isSection := slices.ContainsFunc(known, func(setting string) bool { return strings.HasPrefix(setting, key+".") })
-		if !slices.Contains(known, key) && (!isSection || file.IsSet(key)) {
+		isEmptySection := isSection(key, known) && !file.IsSet(key)
+		if !slices.Contains(known, key) && !isEmptySection {
 			p.faults = append(p.faults, fmt.Sprintf("unknown setting %s in %s", key, path))
 		}
 	}
 	return p.viper.MergeConfigMap(file.AllSettings())
 }
 
-// foreignVariable matches the names that are not meant as settings: the file of
-// settings, those for tests, and those that Kubernetes makes for a service.
-var foreignVariable = regexp.MustCompile(`^PUZZLEQ_(CONFIG=|TEST_)|^[^=]*_SERVICE_(HOST|PORT)|^[^=]*_PORT(=tcp:|_\d+_TCP)`)
+func isSection(key string, known []string) bool {
+	return slices.ContainsFunc(known, func(setting string) bool { return strings.HasPrefix(setting, key+".") })
+}
+
+// These match the entries of the environment, NAME=VALUE, that are not meant as settings.
+var (
+	configOrTestVariable = regexp.MustCompile(`^PUZZLEQ_(CONFIG=|TEST_)`)
+	kubernetesVariable   = regexp.MustCompile(`^[^=]*_SERVICE_(HOST|PORT)|^[^=]*_PORT(=tcp:|_\d+_TCP)`)
+)
+
+func isMeantAsSetting(entry string) bool {
+	if !strings.HasPrefix(entry, "PUZZLEQ_") {
+		return false
+	}
+	return !configOrTestVariable.MatchString(entry) && !kubernetesVariable.MatchString(entry)
+}
 
 func (p *parser) bindVariables(known []string) {
 	var names []string
@@ -112,7 +126,7 @@ func (p *parser) bindVariables(known []string) {
 	}
 	for _, entry := range os.Environ() {
 		name, _, _ := strings.Cut(entry, "=")
-		if strings.HasPrefix(name, "PUZZLEQ_") && !slices.Contains(names, name) && !foreignVariable.MatchString(entry) {
+		if isMeantAsSetting(entry) && !slices.Contains(names, name) {
 			p.faults = append(p.faults, "unknown setting "+name+" in the environment")
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
 	"github.com/spf13/pflag"
 
 	"github.com/puzzleq/puzzleq/configs"
@@ -22,7 +23,16 @@ func write(t *testing.T, content string) string {
 }
 
 func TestEachLayerOutranksTheNext(t *testing.T) {
-	file := write(t, "redis:\n  url: redis://file\nretention: 36h\nlog:\nworker:\n  concurrency: 3\nserver:\n  hosts: [a, b]\n")
+	file := write(t, `
+redis:
+  url: redis://file
+retention: 36h
+log:
+worker:
+  concurrency: 3
+server:
+  hosts: [a, b]
+`)
 	t.Setenv("PUZZLEQ_REDIS_URL", "redis://variable")
 	t.Setenv("PUZZLEQ_WORKER_CONCURRENCY", "5")
 	t.Setenv("PUZZLEQ_SERVER_TOKEN_FILE", write(t, "s3cret\r\n"))
@@ -32,29 +42,56 @@ func TestEachLayerOutranksTheNext(t *testing.T) {
 	if err := flags.Parse([]string{"--redis", "redis://flag"}); err != nil {
 		t.Fatal(err)
 	}
-	s, err := configs.Load(file, map[string]*pflag.Flag{"redis.url": flags.Lookup("redis")})
-	if err != nil || s.RedisURL != "redis://flag" || s.WorkerConcurrency != 5 || s.Retention != 36*time.Hour ||
-		s.ServerListen != "127.0.0.1:8080" || s.ServerToken != "s3cret" || strings.Join(s.ServerHosts, " ") != "a b" {
-		t.Errorf("got %+v, %v", s, err)
+	got, err := configs.Load(file, map[string]*pflag.Flag{"redis.url": flags.Lookup("redis")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := configs.Settings{
+		RedisURL:          "redis://flag",
+		WorkerConcurrency: 5,
+		ServerToken:       "s3cret",
+		Retention:         36 * time.Hour,
+		ServerHosts:       []string{"a", "b"},
+		ServerListen:      "127.0.0.1:8080",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
 	}
 }
 
 func TestTheExampleIsValid(t *testing.T) {
-	if s, err := configs.Load("puzzleq.yaml", nil); err != nil || s.Retention != 7*24*time.Hour {
-		t.Errorf("got %+v, %v", s, err)
+	got, err := configs.Load("puzzleq.yaml", nil)
+	if err != nil || got.Retention != 7*24*time.Hour {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }
 
 func TestEveryFaultIsNamed(t *testing.T) {
-	file := write(t, "redis:\n  ulr: x\n  tls_ca_file: absent.pem\n  password: [a, b]\nretention: 30\nworker:\n  concurrency: 2.9\nlog: loud\n")
+	file := write(t, `
+redis:
+  ulr: x
+  tls_ca_file: absent.pem
+  password: [a, b]
+retention: 30
+worker:
+  concurrency: 2.9
+log: loud
+`)
 	t.Setenv("PUZZLEQ_REDIS", "redis://:hunter2@host")
 	t.Setenv("PUZZLEQ_SERVER_ALLOW_OPEN", "perhaps")
 	_, err := configs.Load(file, nil)
+	if err == nil {
+		t.Fatal("the settings were accepted")
+	}
 	for _, name := range []string{
-		"redis.ulr", "redis.tls_ca_file", "redis.password", "retention", "worker.concurrency", "setting log ", "PUZZLEQ_REDIS ", "PUZZLEQ_SERVER_ALLOW_OPEN",
+		"redis.ulr", "redis.tls_ca_file", "redis.password", "retention", "worker.concurrency", "setting log ",
+		"PUZZLEQ_REDIS ", "PUZZLEQ_SERVER_ALLOW_OPEN",
 	} {
-		if err == nil || !strings.Contains(err.Error(), name) || strings.Contains(err.Error(), "hunter2") {
-			t.Errorf("got %v, want %q named and no secret", err, name)
+		if !strings.Contains(err.Error(), name) {
+			t.Errorf("%q is not named in: %v", name, err)
 		}
+	}
+	if strings.Contains(err.Error(), "hunter2") {
+		t.Errorf("the secret is in: %v", err)
 	}
 }

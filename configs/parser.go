@@ -4,6 +4,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"fmt"
+	"log/slog"
 	"os"
 	"slices"
 	"strconv"
@@ -11,6 +12,8 @@ import (
 	"time"
 
 	"github.com/spf13/viper"
+
+	"github.com/puzzleq/puzzleq/internal/options"
 )
 
 // A parser reads each setting from its text, and collects the faults. viper's
@@ -24,7 +27,7 @@ func (p *parser) refuse(key, why string) {
 	p.faults = append(p.faults, fmt.Sprintf("setting %s (%s): %s", key, variable(key), why))
 }
 
-func (p *parser) want(key, what string) {
+func (p *parser) refuseAsNot(key, what string) {
 	p.refuse(key, fmt.Sprintf("%.40q is not %s", p.viper.GetString(key), what))
 }
 
@@ -36,14 +39,16 @@ func (p *parser) text(key string) string {
 	return text
 }
 
+// list reads a list, or words that commas or spaces separate.
 func (p *parser) list(key string) []string {
-	return strings.Fields(strings.ReplaceAll(strings.Join(p.viper.GetStringSlice(key), ","), ",", " "))
+	joined := strings.Join(p.viper.GetStringSlice(key), " ")
+	return strings.Fields(strings.ReplaceAll(joined, ",", " "))
 }
 
-func (p *parser) flag(key string) bool {
+func (p *parser) boolean(key string) bool {
 	on, err := strconv.ParseBool(p.text(key))
 	if err != nil {
-		p.want(key, "true or false")
+		p.refuseAsNot(key, "true or false")
 	}
 	return on
 }
@@ -52,7 +57,7 @@ func (p *parser) count(key string) int {
 	const most = 4096
 	n, err := strconv.Atoi(p.text(key))
 	if err != nil || n < 0 || n > most {
-		p.want(key, fmt.Sprint("a whole number from 0 to ", most))
+		p.refuseAsNot(key, fmt.Sprint("a whole number from 0 to ", most))
 	}
 	return n
 }
@@ -60,25 +65,28 @@ func (p *parser) count(key string) int {
 func (p *parser) choice(key string, choices ...string) string {
 	text := strings.ToLower(p.text(key))
 	if !slices.Contains(choices, text) {
-		p.want(key, "one of "+strings.Join(choices, ", "))
+		p.refuseAsNot(key, "one of "+strings.Join(choices, ", "))
 	}
 	return text
 }
 
-func (p *parser) duration(key string) time.Duration {
+func (p *parser) retention(key string) time.Duration {
 	text := p.text(key)
-	if days, ok := strings.CutSuffix(text, "d"); ok {
-		if n, err := strconv.ParseFloat(days, 64); err == nil {
-			text = strconv.FormatFloat(24*n, 'f', -1, 64) + "h"
-		}
+	retention, err := options.ParseRetention(text)
+	if err != nil {
+		p.refuse(key, fmt.Sprintf("%.40q will not do: %v", text, err))
 	}
-	d, err := time.ParseDuration(text)
-	if err != nil || d < time.Second {
-		p.want(key, "a duration of a second or more, such as 90m, 12h or 7d")
-	}
-	return d
+	return retention
 }
 
+func (p *parser) logLevel(key string) slog.Level {
+	name := p.choice(key, "debug", "info", "warn", "error")
+	var level slog.Level
+	_ = level.UnmarshalText([]byte(name)) // A bad name has been refused already.
+	return level
+}
+
+// file returns the content of the file that a setting names, or nil if it names none.
 func (p *parser) file(key string) []byte {
 	path := p.text(key)
 	if path == "" {
@@ -95,7 +103,8 @@ func (p *parser) file(key string) []byte {
 
 // secret reads a setting that may also be given as a file, by key_file.
 func (p *parser) secret(key string) string {
-	text, content := p.text(key), p.file(key+"_file")
+	text := p.text(key)
+	content := p.file(key + "_file")
 	if content == nil {
 		return text
 	}
@@ -105,21 +114,31 @@ func (p *parser) secret(key string) string {
 	return strings.TrimRight(string(content), "\r\n")
 }
 
-func (p *parser) tls(caKey, certKey, keyKey string) *tls.Config {
-	ca, cert, key := p.file(caKey), p.file(certKey), p.file(keyKey)
+// redisTLS returns nil if no file is named.
+func (p *parser) redisTLS() *tls.Config {
+	const (
+		caSetting   = "redis.tls_ca_file"
+		certSetting = "redis.tls_cert_file"
+		keySetting  = "redis.tls_key_file"
+	)
+	ca := p.file(caSetting)
+	cert := p.file(certSetting)
+	key := p.file(keySetting)
 	if ca == nil && cert == nil && key == nil {
 		return nil
 	}
 	config := &tls.Config{MinVersion: tls.VersionTLS12}
 	if ca != nil {
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(ca) {
-			p.refuse(caKey, "it holds no PEM certificate")
+		config.RootCAs = x509.NewCertPool()
+		found := config.RootCAs.AppendCertsFromPEM(ca)
+		if !found {
+			p.refuse(caSetting, "it holds no PEM certificate")
 		}
 	}
 	if cert != nil || key != nil {
 		pair, err := tls.X509KeyPair(cert, key)
 		if err != nil {
-			p.refuse(certKey, "with "+keyKey+": "+err.Error())
+			p.refuse(certSetting, "with "+keySetting+": "+err.Error())
 		}
 		config.Certificates = []tls.Certificate{pair}
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"sync"
 	"time"
 
@@ -12,21 +11,21 @@ import (
 )
 
 const (
-	barDelay = 500 * time.Millisecond // short work gets no bar
-	barGap   = 100 * time.Millisecond
+	barDelay = 500 * time.Millisecond // Shorter work gets no bar.
+	barGap   = 100 * time.Millisecond // This is the least time between two drawings.
 )
 
 // A bar is the progress line at the foot of a terminal. Elsewhere it is silent.
 type bar struct {
 	terminal *os.File // nil if there is none
 
-	mu       sync.Mutex
-	label    string
-	began    time.Time
-	base     int // what was done already when it began
-	drawn    time.Time
-	showing  bool
-	openLine bool // other output has stopped in the middle of a line
+	mu          sync.Mutex
+	label       string
+	began       time.Time
+	doneAtStart int
+	drawn       time.Time
+	showing     bool
+	openLine    bool // other output has stopped in the middle of a line
 }
 
 func newBar(file *os.File) *bar {
@@ -45,34 +44,41 @@ func (b *bar) show(label string, done, total int) {
 	defer b.mu.Unlock()
 	now := time.Now()
 	if label != b.label {
-		b.label, b.began, b.base = label, now, done
+		b.label = label
+		b.began = now
+		b.doneAtStart = done
 	}
-	if now.Sub(b.began) < barDelay || now.Sub(b.drawn) < barGap || b.openLine {
+	elapsed := now.Sub(b.began)
+	tooSoon := elapsed < barDelay || now.Sub(b.drawn) < barGap
+	if tooSoon || b.openLine {
 		return
 	}
-	line := label + " " + progressText(done, total, float64(done-b.base)/now.Sub(b.began).Seconds(), true)
+	perSecond := float64(done-b.doneAtStart) / elapsed.Seconds()
+	line := label + " " + progress{done: done, total: total, perSecond: perSecond}.text()
 	if width, _, err := term.GetSize(int(b.terminal.Fd())); err == nil && width > 1 {
-		line = fmt.Sprintf("%.*s", width-1, line) // a line that wraps cannot be erased
+		line = cutToWidth(line, width-1) // A line that wraps cannot be erased.
 	}
-	fmt.Fprint(b.terminal, "\r", line, "\x1b[K")
-	b.drawn, b.showing = now, true
+	fmt.Fprint(b.terminal, "\r", line, eraseToLineEnd)
+	b.drawn = now
+	b.showing = true
 }
 
 func (b *bar) clear() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.erase()
+	b.clearLocked()
 }
 
-func (b *bar) erase() {
+func (b *bar) clearLocked() {
 	if b.showing {
-		fmt.Fprint(b.terminal, "\r\x1b[K")
-		b.showing, b.drawn = false, time.Time{}
+		fmt.Fprint(b.terminal, "\r", eraseToLineEnd)
+		b.showing = false
+		b.drawn = time.Time{}
 	}
 }
 
 // beside returns a writer for output that shares the bar's terminal.
-func (b *bar) beside(w io.Writer) io.Writer { return besideBar{b, w} }
+func (b *bar) beside(w io.Writer) io.Writer { return besideBar{bar: b, w: w} }
 
 type besideBar struct {
 	*bar
@@ -83,44 +89,8 @@ func (b besideBar) Write(p []byte) (int, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if len(p) > 0 {
-		b.erase()
+		b.clearLocked()
 		b.openLine = p[len(p)-1] != '\n'
 	}
 	return b.w.Write(p)
-}
-
-func progressText(done, total int, perSecond float64, moving bool) string {
-	text := grouped(done)
-	if total > 0 {
-		const width = 20
-		total = max(total, done) // it may be an estimate
-		filled := width * done / total
-		text = fmt.Sprintf("%s%s %3d%%  %s of %s", strings.Repeat("█", filled), strings.Repeat("░", width-filled), 100*done/total, text, grouped(total))
-	}
-	if perSecond > 0 {
-		if text += "  " + rateText(perSecond); moving && total > done {
-			text += "  " + secondsText(float64(total-done)/perSecond) + " left"
-		}
-	}
-	return text
-}
-
-func rateText(perSecond float64) string {
-	if perSecond < 10 {
-		return fmt.Sprintf("%.1f/s", perSecond)
-	}
-	return grouped(int(perSecond)) + "/s"
-}
-
-func secondsText(seconds float64) string {
-	const most = 1e9
-	return max(time.Duration(min(seconds, most)*float64(time.Second)).Round(time.Second), time.Second).String()
-}
-
-// grouped writes a count with commas between the thousands.
-func grouped(n int) string {
-	if n < 1000 {
-		return fmt.Sprint(n)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
 }

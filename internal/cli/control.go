@@ -7,61 +7,78 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/puzzleq/puzzleq/internal/options"
 	"github.com/puzzleq/puzzleq/producer"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// controlCommand makes a command that does something to one batch.
-func (a *app) controlCommand(name, short, example string, run func(context.Context, *producer.Client, string) error) *cobra.Command {
+func (a *app) cancelCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: name + " BATCH", Short: short, Example: "  " + example,
-		Args: takes(1, 1), ValidArgsFunction: cobra.NoFileCompletions,
+		Use:               "cancel BATCH",
+		Short:             "Stop a batch; its finished results stay",
+		Example:           "  puzzleq cancel nightly",
+		Args:              takes(1, 1),
+		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.withClient(func(ctx context.Context, client *producer.Client, args []string) error {
-			return run(ctx, client, args[0])
+			batch, err := client.Cancel(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			return a.printChanged(batch)
 		}),
 	}
 }
 
-func (a *app) printChanged(batch tasks.Batch, err error) error {
-	if err != nil {
-		return err
-	}
-	return a.print(batch, fmt.Sprintf("%s is %s: %s", batch.ID, batch.State, countsText(countsOf(batch))))
-}
-
-func (a *app) cancelCommand() *cobra.Command {
-	return a.controlCommand("cancel", "Stop a batch; its finished results stay", "puzzleq cancel nightly",
-		func(ctx context.Context, client *producer.Client, id string) error {
-			return a.printChanged(client.Cancel(ctx, id))
-		})
-}
-
 func (a *app) retryCommand() *cobra.Command {
-	var maxStates int
-	cmd := a.controlCommand("retry", "Run a batch's failed and canceled jobs again", "puzzleq retry nightly --max-states 200000000",
-		func(ctx context.Context, client *producer.Client, id string) error {
-			return a.printChanged(client.Retry(ctx, id, maxStates))
-		})
-	countFlag(cmd, &maxStates, "max-states", "raise the search budget of each job to `N` states")
+	var req options.Request
+	cmd := &cobra.Command{
+		Use:               "retry BATCH",
+		Short:             "Run a batch's failed and canceled jobs again",
+		Example:           "  puzzleq retry nightly --max-states 200000000",
+		Args:              takes(1, 1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: a.withClient(func(ctx context.Context, client *producer.Client, args []string) error {
+			batch, err := client.Retry(ctx, args[0], req.MaxStates)
+			if err != nil {
+				return err
+			}
+			return a.printChanged(batch)
+		}),
+	}
+	addFlags(cmd, req.ForRetry()...)
 	return cmd
 }
 
+func (a *app) printChanged(batch tasks.Batch) error {
+	return printDocument(a, batch, fmt.Sprintf("%s is %s: %s", batch.ID, batch.State, countsOf(batch).text()))
+}
+
+// A deletion is what delete prints.
+type deletion struct {
+	ID      string `json:"id"`
+	Deleted bool   `json:"deleted"`
+}
+
 func (a *app) deleteCommand() *cobra.Command {
-	var ignoreNotFound bool
-	cmd := a.controlCommand("delete", "Remove a batch with all its results, and free its name", "puzzleq delete nightly --ignore-not-found",
-		func(ctx context.Context, client *producer.Client, id string) error {
+	var req options.Request
+	cmd := &cobra.Command{
+		Use:               "delete BATCH",
+		Short:             "Remove a batch with all its results, and free its name",
+		Example:           "  puzzleq delete nightly --ignore-not-found",
+		Args:              takes(1, 1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: a.withClient(func(ctx context.Context, client *producer.Client, args []string) error {
+			id := args[0]
 			err := client.Delete(ctx, id)
-			outcome := struct {
-				ID      string `json:"id"`
-				Deleted bool   `json:"deleted"`
-			}{id, err == nil}
-			if ignoreNotFound && errors.Is(err, tasks.ErrNotFound) {
-				return a.print(outcome, "")
-			} else if err != nil {
+			if req.IgnoreNotFound && errors.Is(err, tasks.ErrNotFound) {
+				return printDocument(a, deletion{ID: id}, "")
+			}
+			if err != nil {
 				return err
 			}
-			return a.print(outcome, id+" is deleted")
-		})
-	cmd.Flags().BoolVar(&ignoreNotFound, "ignore-not-found", false, "succeed if there is no such batch")
+			return printDocument(a, deletion{ID: id, Deleted: true}, id+" is deleted")
+		}),
+	}
+	addFlags(cmd, req.ForDelete()...)
 	return cmd
 }

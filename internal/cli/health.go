@@ -21,7 +21,7 @@ func (a *app) healthCommand() *cobra.Command {
 		RunE: func(_ *cobra.Command, args []string) error {
 			if err := checkHealth(args[0]); err != nil {
 				a.note(err.Error())
-				return exitFlawed // Docker reserves exit code 2
+				return exitFlawed // Docker reserves exit code 2.
 			}
 			return nil
 		},
@@ -29,7 +29,7 @@ func (a *app) healthCommand() *cobra.Command {
 }
 
 func checkHealth(url string) error {
-	client := http.Client{Timeout: healthTimeout, Transport: &http.Transport{}} // with no proxy
+	client := http.Client{Timeout: healthTimeout, Transport: &http.Transport{}} // It uses no proxy.
 	reply, err := client.Get(url)
 	if err != nil {
 		return err

@@ -2,15 +2,17 @@ package cli
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
+	"github.com/puzzleq/puzzleq/internal/options"
 	"github.com/puzzleq/puzzleq/producer"
+	"github.com/puzzleq/puzzleq/tasks"
 )
 
 func (a *app) resultsCommand() *cobra.Command {
-	var flags puzzleFlags
-	var wait waitFlags
+	var req options.Request
 	cmd := &cobra.Command{
 		Use:   "results BATCH",
 		Short: "Print a batch's results in input order",
@@ -18,19 +20,59 @@ func (a *app) resultsCommand() *cobra.Command {
   puzzleq results nightly --moves 8..14 --with-puzzles > hard.jsonl`,
 		Args:              takes(1, 1),
 		ValidArgsFunction: cobra.NoFileCompletions,
+		PreRunE:           a.checkFormat(&req),
 		RunE: a.withClient(func(ctx context.Context, client *producer.Client, args []string) error {
 			batch, err := client.Status(ctx, args[0])
 			if err != nil {
 				return err
 			}
-			return a.newReport(&flags).export(ctx, client, batch, producer.Query{
-				MaxMoves: flags.Limits(), Puzzles: flags.puzzles, Wait: wait.wait, Deadline: wait.deadline(),
-			})
+			report := a.newReport(&req)
+			report.stored = true
+			err = report.addBatch(ctx, client, export{batch: batch, query: req.Query(), limit: req.Limit})
+			if req.Partial && errors.Is(err, tasks.ErrIncomplete) {
+				err = nil
+			}
+			return report.end(err)
 		}),
 	}
-	flags.addLimits(cmd)
-	flags.addOutput(cmd)
-	flags.addFilter(cmd)
-	wait.add(cmd, "print each result as it finishes, until the batch ends")
+	addFlags(cmd, req.ForResults()...)
+	addFlags(cmd, waitOption(&req, "print each result as it finishes, until the batch ends"), timeoutOption(&req))
 	return cmd
+}
+
+// An export says which results of a batch to print.
+type export struct {
+	batch tasks.Batch
+	query producer.Query
+	limit int // 0 for none
+}
+
+// showEvery is how many jobs pass between two updates of the progress bar.
+const showEvery = 1024
+
+// addBatch adds the stored results of a batch. It fails if a wait for them timed out.
+func (r *report) addBatch(ctx context.Context, client *producer.Client, e export) error {
+	query := e.query
+	query.Filter = tasks.Filter{} // The report filters, so that it can count the pending jobs that it hides.
+	query.Waiting = r.waiting
+	var row tasks.Result // Sharing it saves an allocation for each result.
+	for result, err := range client.Results(ctx, e.batch.ID, query) {
+		if err != nil {
+			return err
+		}
+		row = result
+		if err := r.add(&row); err != nil {
+			return err
+		}
+		if e.limit > 0 && r.written == e.limit {
+			break
+		}
+		if row.ID.Number%showEvery == 0 && !r.app.terminal {
+			r.app.bar.show("solving", row.ID.Number, e.batch.Total)
+		}
+	}
+	if query.Wait && r.unfinished > 0 {
+		return timedOut(e.batch.ID, r.unfinished)
+	}
+	return nil
 }

@@ -8,11 +8,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/puzzleq/puzzleq/internal/embedded"
+	"github.com/puzzleq/puzzleq/internal/options"
 	"github.com/puzzleq/puzzleq/producer"
+	"github.com/puzzleq/puzzleq/worker"
 )
 
 func (a *app) runCommand() *cobra.Command {
-	flags := submitFlags{waitFlags: waitFlags{wait: true}}
+	s := submitter{app: a, req: options.Request{Wait: true}}
 	cmd := &cobra.Command{
 		Use:   "run [FILE...]",
 		Short: "Run producer, queue and workers in one process, and print the results",
@@ -20,40 +22,46 @@ func (a *app) runCommand() *cobra.Command {
 			"Redis is an embedded one, unless the --redis flag itself is given.\n" + aboutFiles,
 		Example: `  puzzleq run examples
   puzzleq run --format csv levels.txt > results.csv`,
+		PreRunE: a.checkFormat(&s.req),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if flags.fleeting = !cmd.Flags().Changed("redis"); flags.fleeting {
-				flags.opts.Batch = cmp.Or(flags.opts.Batch, "run")
+			ctx := cmd.Context()
+			opts := a.workerOptions(a.logger(slog.LevelWarn))
+			submit := func(client *producer.Client) error { return s.submit(ctx, client, paths) }
+			if cmd.Flags().Changed("redis") {
+				return useWorker(ctx, opts, submit)
 			}
-			return a.withWorker(cmd.Context(), flags.fleeting, a.logger(slog.LevelWarn), func(client *producer.Client) error {
-				return a.submit(cmd.Context(), client, paths, &flags)
-			})
+			s.embedded = true
+			s.req.Batch = cmp.Or(s.req.Batch, "run")
+			return useEmbedded(ctx, opts, submit)
 		},
 	}
-	flags.addSubmit(cmd)
-	flags.addTimeout(cmd)
+	s.addFlags(cmd)
 	addConcurrency(cmd)
 	return cmd
 }
 
-// withWorker calls use while a worker runs in this process, on an embedded Redis or the configured one.
-func (a *app) withWorker(ctx context.Context, embed bool, log *slog.Logger, use func(*producer.Client) error) (err error) {
-	opts := a.workerOptions(log)
-	if embed {
-		var stop func()
-		if opts.Redis, stop, err = embedded.Redis(); err != nil {
-			return err
-		}
-		defer stop()
+// useEmbedded calls use while a Redis and a worker run in this process.
+func useEmbedded(ctx context.Context, opts worker.Options, use func(*producer.Client) error) error {
+	redis, stop, err := embedded.Redis()
+	if err != nil {
+		return err
 	}
+	defer stop()
+	opts.Redis = redis
+	return useWorker(ctx, opts, use)
+}
+
+// useWorker calls use while a worker runs in this process.
+func useWorker(ctx context.Context, opts worker.Options, use func(*producer.Client) error) (err error) {
 	stop, err := embedded.Worker(ctx, opts)
 	if err != nil {
 		return err
 	}
-	defer func() { err = cmp.Or(err, stop()) }()
-	client, err := producer.Connect(ctx, opts.Redis)
-	if err != nil {
-		return err
-	}
-	defer client.Close()
-	return use(client)
+	defer func() {
+		stopErr := stop()
+		if err == nil {
+			err = stopErr
+		}
+	}()
+	return useClient(ctx, opts.Redis, use)
 }

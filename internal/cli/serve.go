@@ -1,8 +1,7 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
+	"context"
 	"log/slog"
 	"net"
 
@@ -26,7 +25,7 @@ func (a *app) serveCommand() *cobra.Command {
 			if embed && cmd.Flags().Changed("redis") {
 				return usageError(cmd, "--embedded brings its own Redis, so it cannot go with --redis")
 			}
-			return a.serve(cmd, embed)
+			return a.serve(cmd.Context(), embed)
 		},
 	}
 	flags := cmd.Flags()
@@ -39,33 +38,35 @@ func (a *app) serveCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) serve(cmd *cobra.Command, embed bool) error {
-	a.service.Store(true)
-	ctx, s, log := cmd.Context(), &a.settings, a.logger(slog.LevelDebug)
-	if s.ServerToken == "" && !s.ServerAllowOpen {
-		if err := server.CheckAddress(s.ServerListen); errors.Is(err, server.ErrExposed) {
-			return fmt.Errorf("%w; set a token in PUZZLEQ_SERVER_TOKEN, or pass --allow-open", err)
-		} else if err != nil {
+func (a *app) serve(ctx context.Context, embed bool) error {
+	a.isService.Store(true)
+	settings := &a.settings
+	mayBeExposed := settings.ServerToken != "" || settings.ServerAllowOpen
+	if !mayBeExposed {
+		if err := server.CheckAddress(settings.ServerListen); err != nil {
 			return err
 		}
 	}
-	listener, err := net.Listen("tcp", s.ServerListen)
+	listener, err := net.Listen("tcp", settings.ServerListen)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
+
+	log := a.logger(slog.LevelDebug)
 	serve := func(client *producer.Client) error {
-		opts := server.Options{Token: s.ServerToken, Hosts: s.ServerHosts, Retention: s.Retention, Logger: log}
-		return server.Serve(ctx, listener, server.New(client, opts), log)
+		handler := server.New(client, server.Options{
+			Token:     settings.ServerToken,
+			Hosts:     settings.ServerHosts,
+			Retention: settings.Retention,
+			Logger:    log,
+			AddHint:   withSettingHint,
+		})
+		return server.Serve(ctx, listener, handler, log)
 	}
 	if embed {
 		log.Info("the embedded Redis keeps nothing on disk: all batches are lost when this process ends")
-		return a.withWorker(ctx, true, log, serve)
+		return useEmbedded(ctx, a.workerOptions(log), serve)
 	}
-	client, err := producer.Connect(ctx, a.redis())
-	if err != nil {
-		return err
-	}
-	defer client.Close()
-	return serve(client)
+	return useClient(ctx, a.redis(), serve)
 }

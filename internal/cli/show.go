@@ -2,14 +2,11 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"os"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -17,6 +14,8 @@ import (
 
 	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/internal/draw"
+	"github.com/puzzleq/puzzleq/internal/options"
+	"github.com/puzzleq/puzzleq/internal/output"
 	"github.com/puzzleq/puzzleq/producer"
 	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/tasks"
@@ -24,14 +23,8 @@ import (
 
 const playPause = 350 * time.Millisecond
 
-type showFlags struct {
-	puzzleFlags
-	only, path, svg string
-	play            bool
-}
-
 func (a *app) showCommand() *cobra.Command {
-	var flags showFlags
+	v := viewer{app: a}
 	cmd := &cobra.Command{
 		Use:   "show [JOB|FILE]",
 		Short: "Draw a board and its solution, step by step",
@@ -41,108 +34,157 @@ func (a *app) showCommand() *cobra.Command {
   puzzleq show levels.txt --only 3 --svg solution.svg`,
 		Args: takes(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			what := append(args, "-")[0]
-			id, notJob := tasks.ParseJobID(what)
-			if _, notFile := os.Stat(what); notJob != nil || notFile == nil {
-				return a.show(cmd.Context(), a.solveChosen(cmd.Context(), what, &flags), &flags)
+			subject := "-"
+			if len(args) > 0 {
+				subject = args[0]
 			}
-			return a.withClient(func(ctx context.Context, client *producer.Client, _ []string) error {
-				result, err := client.Get(ctx, id, producer.Query{Puzzles: true, MaxMoves: flags.Limits()})
-				return a.show(ctx, func(yield func(*tasks.Result, error) bool) { yield(&result, err) }, &flags)
-			})(cmd, args)
+			v.startHeadings()
+			err := v.show(cmd.Context(), subject)
+			return v.headings.end(err)
 		},
 	}
-	flags.addInput(cmd)
-	cmd.Flags().StringVar(&flags.only, "only", "", "draw only the puzzle with this `NAME`, or this number counted from 1")
-	cmd.Flags().StringVar(&flags.path, "path", "", "draw these `MOVES` in place of a shortest path")
-	cmd.Flags().StringVar(&flags.svg, "svg", "", "write the first puzzle as an animated SVG to `FILE`, or to - for standard output")
-	cmd.Flags().BoolVar(&flags.play, "play", false, "animate the steps in place, if the output is a colour terminal")
+	addFlags(cmd, v.req.ForDrawing()...)
+	addFlags(cmd, v.req.KindOption(), v.req.MaxStatesOption())
+	addFlags(cmd, waitOption(&v.req, "wait for the job to finish"), timeoutOption(&v.req))
+	flags := cmd.Flags()
+	flags.StringVar(&v.only, "only", "", "draw only the puzzle with this `NAME`, or this number counted from 1")
+	flags.StringVar(&v.svg, "svg", "",
+		"write the first puzzle as an animated SVG to `FILE`, or to - for standard output")
+	flags.BoolVar(&v.play, "play", false, "animate the steps in place, if the output is a colour terminal")
 	return cmd
 }
 
-// solveChosen solves the puzzles of a file that --only selects.
-func (a *app) solveChosen(ctx context.Context, path string, flags *showFlags) iter.Seq2[*tasks.Result, error] {
-	return func(yield func(*tasks.Result, error) bool) {
-		var s solver.Solver
-		found := false
-		for results, err := range chunk.Split("local", a.open([]string{path}, &flags.puzzleFlags, nil).jobs, 0) {
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			for i := range results {
-				r := &results[i]
-				if flags.only != "" && flags.only != r.Name && flags.only != strconv.Itoa(r.ID.Number) {
-					continue
-				}
-				err = chunk.Solve(ctx, &s, r)
-				if found = true; !yield(r, err) {
-					return
-				}
-			}
-		}
-		if !found {
-			yield(nil, fmt.Errorf("no puzzle in %s has the name or number %q", path, flags.only))
-		}
+// A viewer prints each result as a heading over its drawing. Under --json it
+// prints the result with its puzzle instead.
+type viewer struct {
+	app      *app
+	req      options.Request
+	only     string
+	svg      string
+	play     bool
+	headings *report
+}
+
+func (v *viewer) startHeadings() {
+	v.req.Puzzles = v.app.json
+	v.headings = v.app.newReport(&v.req)
+	if v.svg == "-" {
+		// Standard output is taken by the picture.
+		opts := v.app.outputOptions(&v.req)
+		opts.Color = false
+		v.headings.out = output.NewWriter(v.app.stderr, opts)
 	}
 }
 
-// show prints each result as a heading over its drawing. Under --json it prints
-// the result with its puzzle instead.
-func (a *app) show(ctx context.Context, results iter.Seq2[*tasks.Result, error], flags *showFlags) error {
-	flags.puzzles = a.json
-	headings := a
-	if flags.svg == "-" {
-		headings = &app{stdout: a.stderr, stderr: a.stderr, bar: a.bar, json: a.json}
+// show takes its subject for a file if there is one of that name, even if it looks like a job ID.
+func (v *viewer) show(ctx context.Context, subject string) error {
+	id, err := tasks.ParseJobID(subject)
+	if err != nil || fileExists(subject) {
+		return v.showFile(ctx, subject)
 	}
-	report := headings.newReport(&flags.puzzleFlags)
-	for result, err := range results {
-		if err != nil {
-			return report.end(err)
-		}
-		if report.written > 0 && flags.svg != "" {
-			a.note("the SVG shows the first puzzle; choose another with --only")
-			break
-		}
-		if report.written > 0 && !a.json {
-			fmt.Fprintln(a.stdout)
-		}
-		if err = cmp.Or(report.add(result), report.Flush()); err == nil && len(result.Puzzle.Cells) > 0 {
-			err = a.drawLegalMoves(ctx, result.Puzzle, cmp.Or(strings.ToUpper(flags.path), result.Path), flags)
-		}
+	return useClient(ctx, v.app.redis(), func(client *producer.Client) error {
+		return v.showJob(ctx, client, id)
+	})
+}
+
+func fileExists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func (v *viewer) showJob(ctx context.Context, client *producer.Client, id tasks.JobID) error {
+	v.headings.stored = true
+	query := v.req.Query()
+	query.Puzzles = true
+	query.Waiting = v.headings.waiting
+	result, err := client.Get(ctx, id, query)
+	if err != nil {
+		return err
+	}
+	return v.showResult(ctx, &result)
+}
+
+// showFile solves and shows the puzzles of a file that --only selects.
+func (v *viewer) showFile(ctx context.Context, path string) error {
+	s := solver.Solver{MaxStates: v.req.MaxStates}
+	source := v.app.open([]string{path}, v.req.InputOptions())
+	for results, err := range chunk.Split("local", source.jobs, 0) {
 		if err != nil {
 			return err
 		}
+		for i := range results {
+			result := &results[i]
+			if !v.selects(result) {
+				continue
+			}
+			if v.svg != "" && v.headings.written > 0 {
+				v.app.note("the SVG shows the first puzzle; choose another with --only")
+				return nil
+			}
+			if err := chunk.Solve(ctx, &s, result); err != nil {
+				return err
+			}
+			if err := v.showResult(ctx, result); err != nil {
+				return err
+			}
+		}
 	}
-	return report.end(nil)
+	if v.headings.written == 0 {
+		return fmt.Errorf("no puzzle in %s has the name or number %q", path, v.only)
+	}
+	return nil
+}
+
+func (v *viewer) selects(result *tasks.Result) bool {
+	return v.only == "" || v.only == result.Name || v.only == strconv.Itoa(result.ID.Number)
+}
+
+func (v *viewer) showResult(ctx context.Context, result *tasks.Result) error {
+	if v.headings.written > 0 && !v.app.json {
+		fmt.Fprintln(v.app.stdout)
+	}
+	if err := v.headings.add(result); err != nil {
+		return err
+	}
+	if err := v.headings.out.Flush(); err != nil {
+		return err
+	}
+	if len(result.Puzzle.Cells) == 0 {
+		return nil // An invalid puzzle has no board.
+	}
+	return v.drawLegalMoves(ctx, result.Puzzle, v.req.PathToDraw(result))
 }
 
 // drawLegalMoves draws a path up to its first illegal move, which is then the error.
-func (a *app) drawLegalMoves(ctx context.Context, p solver.Puzzle, path string, flags *showFlags) error {
-	_, err := p.Replay(path, nil)
-	if illegal, ok := errors.AsType[*solver.IllegalMoveError](err); ok {
+func (v *viewer) drawLegalMoves(ctx context.Context, p solver.Puzzle, path string) error {
+	_, replayErr := p.Replay(path, nil)
+	if illegal, ok := errors.AsType[*solver.IllegalMoveError](replayErr); ok {
 		path = path[:illegal.Move-1]
 	}
-	return cmp.Or(a.draw(ctx, p, path, flags), err)
+	if err := v.draw(ctx, p, path); err != nil {
+		return err
+	}
+	return replayErr
 }
 
-func (a *app) draw(ctx context.Context, p solver.Puzzle, path string, flags *showFlags) error {
+func (v *viewer) draw(ctx context.Context, p solver.Puzzle, path string) error {
+	a := v.app
 	terminal := draw.Terminal{Color: a.color}
 	if a.terminal {
-		terminal.Width, terminal.Height, _ = term.GetSize(int(os.Stdout.Fd())) // 0 stands for a default
+		terminal.Width, terminal.Height, _ = term.GetSize(int(os.Stdout.Fd())) // 0 stands for a default.
 	}
 	switch {
-	case flags.svg == "-":
+	case v.svg == "-":
 		return draw.SVG(a.stdout, p, path)
-	case flags.svg != "":
+	case v.svg != "":
 		var picture bytes.Buffer
 		if err := draw.SVG(&picture, p, path); err != nil {
 			return err
 		}
-		return os.WriteFile(flags.svg, picture.Bytes(), 0o666)
+		return os.WriteFile(v.svg, picture.Bytes(), 0o666)
 	case a.json:
 		return nil
-	case flags.play && a.color:
+	case v.play && a.color:
 		return terminal.Play(ctx, a.stdout, p, path, playPause)
 	}
 	return terminal.Strip(a.stdout, p, path)

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"iter"
+	"io"
 	"sync/atomic"
 
 	"github.com/puzzleq/puzzleq/internal/input"
@@ -12,35 +12,45 @@ const aboutFiles = "\nFILE is a file, a folder or -, in a judge's format or JSON
 
 // A source reads the files of a command, and knows roughly how many jobs they hold.
 type source struct {
-	jobs              iter.Seq2[tasks.Job, error]
-	count, read, size atomic.Int64
+	paths      []string
+	stdin      io.Reader
+	opts       input.Options
+	onProgress func() // if set, it is called now and then while the jobs are read
+
+	// These are as of the last read. Another goroutine may look at them.
+	count, bytesRead, size atomic.Int64
 }
 
-// open calls every, unless it is nil, now and then while the jobs are read.
-func (a *app) open(paths []string, f *puzzleFlags, every func(*source)) *source {
-	s, opts := new(source), f.Options()
-	count := int64(0)
+func (a *app) open(paths []string, opts input.Options) *source {
 	opts.Warn = a.note
-	opts.Progress = func(read, size int64) {
-		s.count.Store(count)
-		s.read.Store(read)
-		s.size.Store(size)
-		if every != nil {
-			every(s)
-		}
-	}
-	s.jobs = func(yield func(tasks.Job, error) bool) {
-		for job, err := range input.Files(paths, a.stdin, opts) {
-			if count++; !yield(job, err) {
-				return
-			}
-		}
-		opts.Progress(1, 1)
-	}
-	return s
+	return &source{paths: paths, stdin: a.stdin, opts: opts}
 }
 
-// total estimates the number of jobs, or returns 0 if it cannot.
-func (s *source) total() int {
-	return int(float64(s.count.Load()) * float64(s.size.Load()) / float64(max(s.read.Load(), 1)))
+// jobs is the iterator over the jobs.
+func (s *source) jobs(yield func(tasks.Job, error) bool) {
+	var count int64
+	opts := s.opts
+	opts.Progress = func(bytesRead, size int64) {
+		s.count.Store(count)
+		s.bytesRead.Store(bytesRead)
+		s.size.Store(size)
+		if s.onProgress != nil {
+			s.onProgress()
+		}
+	}
+	for job, err := range input.Files(s.paths, s.stdin, opts) {
+		count++
+		if !yield(job, err) {
+			return
+		}
+	}
+	opts.Progress(1, 1) // All is read, which makes the estimate exact.
+}
+
+func (s *source) jobsRead() int { return int(s.count.Load()) }
+
+// estimatedTotal returns 0 if the size of the input is unknown.
+func (s *source) estimatedTotal() int {
+	bytesRead := max(s.bytesRead.Load(), 1)
+	return int(float64(s.count.Load()) * float64(s.size.Load()) / float64(bytesRead))
 }

@@ -3,18 +3,23 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/puzzleq/puzzleq/internal/options"
 	"github.com/puzzleq/puzzleq/producer"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
+const (
+	redrawTime       = time.Second // how often --watch prints
+	batchesPerScreen = 15
+)
+
 func (a *app) statusCommand() *cobra.Command {
+	var req options.Request
 	var watch bool
-	var wait waitFlags
 	cmd := &cobra.Command{
 		Use:   "status [BATCH]",
 		Short: "Show one batch's progress, or all batches and workers",
@@ -23,62 +28,75 @@ func (a *app) statusCommand() *cobra.Command {
 		Args:              takes(0, 1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.withClient(func(ctx context.Context, client *producer.Client, args []string) error {
-			if wait.timeout > 0 {
+			if req.Timeout > 0 {
 				var cancel context.CancelFunc
-				ctx, cancel = context.WithTimeoutCause(ctx, wait.timeout, errTimeout)
+				ctx, cancel = context.WithTimeoutCause(ctx, req.Timeout, errTimeout)
 				defer cancel()
 			}
+			view := statusView{app: a, client: client, watch: watch}
 			switch {
-			case len(args) == 0 && wait.wait:
+			case len(args) == 0 && req.Wait:
 				return errors.New("status --wait needs a BATCH")
 			case len(args) == 0:
-				return a.statusOfAll(ctx, client, watch)
-			case watch || wait.wait:
-				return a.follow(ctx, client, args[0], watch)
+				return view.showSystem(ctx)
+			case watch || req.Wait:
+				return view.followBatch(ctx, args[0])
 			}
 			batch, err := client.Status(ctx, args[0])
 			if err != nil {
 				return err
 			}
-			return a.print(batch, batchText(batch))
+			return view.printBatch(batch)
 		}),
 	}
 	cmd.Flags().BoolVar(&watch, "watch", false, "keep it up to date, until the batch ends")
-	wait.add(cmd, "return when the batch ends")
+	addFlags(cmd, waitOption(&req, "return when the batch ends"), timeoutOption(&req))
 	return cmd
 }
 
-// redraw is how often --watch prints.
-const redraw = time.Second
+// A statusView prints statuses, once or under --watch again and again.
+type statusView struct {
+	app    *app
+	client *producer.Client
+	watch  bool
+}
 
-// follow prints a batch's last status and, if watch is set, those on the way.
-func (a *app) follow(ctx context.Context, client *producer.Client, id string, watch bool) error {
+// replacingLast makes a text replace the one before it, where that can be done.
+func (v statusView) replacingLast(text string) string {
+	if v.watch && v.app.terminal {
+		return eraseScreen + text
+	}
+	return text
+}
+
+func (v statusView) printBatch(batch tasks.Batch) error {
+	return printDocument(v.app, batch, v.replacingLast(batchText(batch)))
+}
+
+// followBatch prints a batch's last status and, under --watch, those on the way.
+func (v statusView) followBatch(ctx context.Context, id string) error {
+	stalls := stallNotes{app: v.app}
 	var shown time.Time
-	var stalled string
-	for batch, err := range client.Watch(ctx, id) {
+	for batch, err := range v.client.Watch(ctx, id) {
+		// A quiet batch yields a status each second, and one that is a little early must not be skipped.
+		redrawIsDue := v.watch && time.Since(shown) > redrawTime*9/10
 		switch {
 		case errors.Is(err, errTimeout) && batch.ID != "":
-			return errors.Join(a.print(batch, a.fresh(watch)+batchText(batch)), timedOut(id, batch.Total-batch.Finished))
+			printErr := v.printBatch(batch)
+			return errors.Join(printErr, timedOut(id, batch.Total-batch.Finished))
 		case err != nil:
 			return err
-		case batch.State.Ended(), watch && time.Since(shown) > redraw*9/10:
-			if err := a.print(batch, a.fresh(watch)+batchText(batch)); err != nil {
+		case batch.State.Ended() || redrawIsDue:
+			if err := v.printBatch(batch); err != nil {
 				return err
 			}
 			shown = time.Now()
-		case !watch:
-			a.showWaiting(batch, &stalled)
+		case !v.watch:
+			stalls.tell(batch)
+			v.app.bar.show("solving", batch.Finished, batch.Total)
 		}
 	}
 	return nil
-}
-
-// fresh returns what makes the next text replace the last, where that can be done.
-func (a *app) fresh(watch bool) string {
-	if watch && a.terminal {
-		return "\x1b[H\x1b[J"
-	}
-	return ""
 }
 
 // A system is what status prints when it is given no batch.
@@ -87,37 +105,45 @@ type system struct {
 	tasks.Overview
 }
 
-func (a *app) statusOfAll(ctx context.Context, client *producer.Client, watch bool) error {
-	for first := true; ; first = false {
-		all, err := readSystem(ctx, client, watch && !a.json)
-		if !first && errors.Is(err, tasks.ErrUnavailable) {
-			all.Stalled, err = fmt.Sprint(tasks.ErrUnavailable), nil
-		}
-		if err == nil {
-			err = a.print(all, a.fresh(watch)+systemText(all))
-		}
-		if err != nil || !watch {
+// showSystem prints all batches and workers. Once --watch has begun, it goes on through an outage.
+func (v statusView) showSystem(ctx context.Context) error {
+	begun := false
+	for {
+		all, err := v.readSystem(ctx)
+		if begun && errors.Is(err, tasks.ErrUnavailable) {
+			all.Stalled = tasks.ErrUnavailable.Error()
+		} else if err != nil {
 			return err
 		}
+		if err := printDocument(v.app, all, v.replacingLast(systemText(all))); err != nil {
+			return err
+		}
+		if !v.watch {
+			return nil
+		}
+		begun = true
 		select {
-		case <-time.After(redraw):
+		case <-time.After(redrawTime):
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}
 	}
 }
 
-// readSystem reads all batches, or just a screenful of the newest.
-func readSystem(ctx context.Context, client *producer.Client, screenful bool) (all system, err error) {
-	all.Batches = []tasks.Batch{}
-	for batch, err := range client.Batches(ctx, "") {
+// readSystem reads all batches, or only the newest if they must fit a screen.
+func (v statusView) readSystem(ctx context.Context) (system, error) {
+	mustFitScreen := v.watch && !v.app.json
+	all := system{Batches: []tasks.Batch{}}
+	for batch, err := range v.client.Batches(ctx, "") {
 		if err != nil {
 			return all, err
 		}
-		if all.Batches = append(all.Batches, batch); screenful && len(all.Batches) == 15 {
+		all.Batches = append(all.Batches, batch)
+		if mustFitScreen && len(all.Batches) == batchesPerScreen {
 			break
 		}
 	}
-	all.Overview, err = client.Overview(ctx)
+	overview, err := v.client.Overview(ctx)
+	all.Overview = overview
 	return all, err
 }

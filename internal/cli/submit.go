@@ -1,105 +1,106 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/puzzleq/puzzleq/internal/options"
 	"github.com/puzzleq/puzzleq/producer"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// submitFlags are what run and submit share.
-type submitFlags struct {
-	puzzleFlags
-	waitFlags
-	fleeting bool // the batch ends with this process
-	opts     producer.SubmitOptions
-}
-
-func (f *submitFlags) addSubmit(cmd *cobra.Command) {
-	f.addInput(cmd)
-	f.addOutput(cmd)
-	f.addFilter(cmd)
-	addMaxStates(cmd, &f.opts.MaxStates)
-	flags := cmd.Flags()
-	flags.Func("batch", "the batch's `NAME`; the same input under the same name resumes it", func(name string) error {
-		f.opts.Batch = name
-		return tasks.CheckBatchID(name)
-	})
-	flags.Func("priority", "its `SHARE` of the workers: high, normal (the default) or low", func(name string) error {
-		f.opts.Priority = tasks.Priority(name)
-		return f.opts.Priority.Check()
-	})
-	choose(cmd, "priority", string(tasks.High), string(tasks.Normal), string(tasks.Low))
-	flags.String("retention", "", "keep the batch for `DURATION` after it ends (default 7d)")
-	bindSetting(flags, "retention", "retention")
-}
-
 func (a *app) submitCommand() *cobra.Command {
-	var flags submitFlags
+	s := submitter{app: a}
 	cmd := &cobra.Command{
 		Use:   "submit [FILE...]",
 		Short: "Enqueue a batch, and print its ID or wait for its results",
 		Long:  "Enqueue a batch, and print its ID or wait for its results.\n" + aboutFiles,
 		Example: `  puzzleq submit --batch nightly levels/
   puzzleq submit --wait --format jsonl levels.txt > results.jsonl`,
-		RunE: a.withClient(func(ctx context.Context, client *producer.Client, paths []string) error {
-			return a.submit(ctx, client, paths, &flags)
-		}),
+		PreRunE: a.checkFormat(&s.req),
+		RunE:    a.withClient(s.submit),
 	}
-	flags.addSubmit(cmd)
-	flags.add(cmd, "print the results in place of the ID")
+	s.addFlags(cmd)
+	addFlags(cmd, waitOption(&s.req, "print the results in place of the ID"))
 	return cmd
 }
 
-func (a *app) submit(ctx context.Context, client *producer.Client, paths []string, flags *submitFlags) error {
-	opts := flags.opts
-	opts.Retention, opts.Warn = a.settings.Retention, a.note
-	source := a.open(paths, &flags.puzzleFlags, func(s *source) { a.bar.show("submitting", int(s.count.Load()), s.total()) })
+// A submitter is what run and submit share.
+type submitter struct {
+	app      *app
+	req      options.Request
+	embedded bool // Redis is the embedded one, so the batch ends with this process
+}
+
+func (s *submitter) addFlags(cmd *cobra.Command) {
+	addFlags(cmd, s.req.ForSubmit()...)
+	addFlags(cmd, s.req.ForOutput()...)
+	addFlags(cmd, timeoutOption(&s.req))
+	bindSetting(cmd.Flags(), "retention", "retention")
+}
+
+func (s *submitter) submit(ctx context.Context, client *producer.Client, paths []string) error {
+	a := s.app
+	opts := s.req.SubmitOptions(a.settings.Retention)
+	opts.Warn = a.note
 	if opts.Batch == "" {
+		// The name is told first, so that even a killed submit can be resumed.
 		opts.Batch = tasks.NewBatchID()
 		a.note("submitting batch " + opts.Batch)
 	}
-	hint := func(applies bool, text string) {
-		if applies && !flags.fleeting {
-			a.note(text + opts.Batch)
-		}
-	}
+	source := a.open(paths, s.req.InputOptions())
+	source.onProgress = func() { a.bar.show("submitting", source.jobsRead(), source.estimatedTotal()) }
+
 	batch, err := client.Submit(ctx, source.jobs, opts)
 	if err != nil {
-		hint(ctx.Err() != nil, "interrupted; to resume, submit the same input again with --batch ")
-		return err
+		if ctx.Err() != nil {
+			s.noteIfStored("interrupted; to resume, submit the same input again with --batch " + opts.Batch)
+		}
+		return withResumeHint(err, opts.Batch)
 	}
-	hint(batch.Counts.Canceled+batch.Counts.Failed > 0, "the batch has canceled or failed jobs; to run them again: puzzleq retry ")
-	if flags.wait {
-		defer func() { hint(ctx.Err() != nil, "the batch goes on; for its results: puzzleq results --wait ") }()
-		report := a.newReport(&flags.puzzleFlags)
-		return report.export(ctx, client, batch, producer.Query{
-			Wait: true, Deadline: flags.deadline(), Puzzles: flags.puzzles,
-			Waiting: func(status tasks.Batch) error { return cmp.Or(checkStillSubmitted(status), report.waiting(status)) },
-		})
+	if batch.Counts.Canceled+batch.Counts.Failed > 0 {
+		s.noteIfStored("the batch has canceled or failed jobs; to run them again: puzzleq retry " + batch.ID)
 	}
-	if err := a.print(batch, batch.ID); err != nil {
+	if s.req.Wait {
+		return s.printResults(ctx, client, batch)
+	}
+	return s.printID(batch)
+}
+
+// noteIfStored gives advice that is of use only if the batch outlasts this process.
+func (s *submitter) noteIfStored(text string) {
+	if !s.embedded {
+		s.app.note(text)
+	}
+}
+
+func (s *submitter) printResults(ctx context.Context, client *producer.Client, batch tasks.Batch) error {
+	query := s.req.Query()
+	query.Submitted = true
+	query.MaxMoves = nil // The jobs were stored with their limit.
+	report := s.app.newReport(&s.req)
+	report.stored = !s.embedded
+	err := report.addBatch(ctx, client, export{batch: batch, query: query})
+	err = report.end(withResumeHint(err, batch.ID))
+	if ctx.Err() != nil {
+		s.noteIfStored("the batch goes on; for its results: puzzleq results --wait " + batch.ID)
+	}
+	return err
+}
+
+func (s *submitter) printID(batch tasks.Batch) error {
+	if err := printDocument(s.app, batch, batch.ID); err != nil {
 		return err
 	}
 	if batch.Stalled != "" {
-		a.note("nothing is moving yet: " + batch.Stalled)
+		s.app.note("nothing is moving yet: " + batchStallText(batch))
 	}
 	if batch.Malformed > 0 {
-		a.note(fmt.Sprintf("%s of %s puzzles invalid; list them with: puzzleq results %s --wait --status invalid",
-			grouped(batch.Malformed), grouped(batch.Total), batch.ID))
+		s.app.note(fmt.Sprintf("%s of %s puzzles invalid; list them with: puzzleq results %s --wait --status invalid",
+			countText(batch.Malformed), countText(batch.Total), batch.ID))
 		return exitFlawed
-	}
-	return nil
-}
-
-// checkStillSubmitted catches a failover that took the end of a batch's input with it.
-func checkStillSubmitted(batch tasks.Batch) error {
-	if batch.State == tasks.StateSubmitting {
-		return fmt.Errorf("%w: Redis lost part of the input; submit it again with --batch %s", tasks.ErrUnreadable, batch.ID)
 	}
 	return nil
 }

@@ -1,29 +1,21 @@
 package cli
 
 import (
-	"bufio"
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"iter"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/puzzleq/puzzleq/internal/chunk"
+	"github.com/puzzleq/puzzleq/internal/options"
 	"github.com/puzzleq/puzzleq/internal/output"
 	"github.com/puzzleq/puzzleq/internal/verify"
-	"github.com/puzzleq/puzzleq/tasks"
 )
 
 func (a *app) verifyCommand() *cobra.Command {
-	var flags puzzleFlags
-	var program verify.Program
-	var maxStates int
+	var req options.Request
+	program := verify.Program{TimeLimit: 2 * time.Second}
 	cmd := &cobra.Command{
 		Use:   "verify PUZZLES [ANSWERS]",
 		Short: "Check someone's answers, or find a board that their program gets wrong",
@@ -39,31 +31,42 @@ Standard output is then the smallest board that it gets wrong.`,
   puzzleq gen --problem 13460 --count 500 | puzzleq verify - --run ./a.out`,
 		Args: takes(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			ctx, answers := cmd.Context(), append(args, "-")[1]
-			source := a.open(args[:1], &flags, nil)
-			puzzles, s := chunk.SolveAll(ctx, source.jobs, maxStates), score{app: a, source: source, counts: map[verify.Reason]int{}}
-			switch running := cmd.Flags().Changed("run"); {
-			case running && (len(args) > 1 || program.Command == ""):
+			puzzles, answers := args[0], "-"
+			if len(args) > 1 {
+				answers = args[1]
+			}
+			hasProgram := cmd.Flags().Changed("run")
+			switch {
+			case hasProgram && (len(args) > 1 || program.Command == ""):
 				return usageError(cmd, "--run takes a command, in quotes if it has spaces, and no ANSWERS")
-			case program.TimeLimit <= 0:
+			case program.TimeLimit == 0:
 				return usageError(cmd, "--time-limit must be more than 0")
-			case running:
-				return s.program(ctx, program, puzzles, &flags)
-			case args[0] == "-" && answers == "-":
+			case hasProgram:
+				return a.newScore(puzzles, &req).verifyProgram(cmd.Context(), program)
+			case puzzles == "-" && answers == "-":
 				return usageError(cmd, "the puzzles and the answers cannot both come from standard input")
 			}
 			sheet, err := a.readSheet(answers)
 			if err != nil {
 				return err
 			}
-			return s.sheet(sheet, puzzles, &flags)
+			return a.newScore(puzzles, &req).verifySheet(cmd.Context(), sheet)
 		},
 	}
-	flags.addInput(cmd)
-	addMaxStates(cmd, &maxStates)
+	addFlags(cmd, req.ForSolve()...)
 	cmd.Flags().StringVar(&program.Command, "run", "", "get the answers from this shell `COMMAND`")
-	cmd.Flags().DurationVar(&program.TimeLimit, "time-limit", 2*time.Second, "end each run of the command after `DURATION`")
-	countFlag(cmd, &program.Parallel, "concurrency", "run the command `N` times at once (default: one a core)")
+	addFlags(cmd,
+		options.Option{
+			Name:  "time-limit",
+			Usage: fmt.Sprintf("end each run of the command after `DURATION` (default %s)", program.TimeLimit),
+			Set:   options.Parsed(&program.TimeLimit, options.ParseTimeout),
+		},
+		options.Option{
+			Name:  "concurrency",
+			Usage: "run the command `N` times at once (default: one a core)",
+			Set:   options.Count(&program.Parallel, 1),
+		},
+	)
 	return cmd
 }
 
@@ -75,121 +78,71 @@ func (a *app) readSheet(path string) (*verify.Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = file.Close() }() // it was only read
+	defer file.Close()
 	return verify.ReadSheet(file)
 }
 
-// A score prints verdicts and counts them.
-type score struct {
-	app    *app
-	source *source
-	total  int
-	counts map[verify.Reason]int
-	flawed bool // something other than an answer is wrong
-}
-
-func (s *score) sheet(sheet *verify.Sheet, puzzles iter.Seq2[*tasks.Result, error], flags *puzzleFlags) error {
-	err := s.add(sheet.Judge(puzzles, flags.Problem), func(out io.Writer, v *verify.Verdict) {
-		if !s.app.json {
-			fmt.Fprintln(out, verdictText(v))
+// verifySheet prints what is wrong with each wrong answer, and then the total.
+func (s *score) verifySheet(ctx context.Context, sheet *verify.Sheet) error {
+	a := s.app
+	verdicts := sheet.Judge(s.solve(ctx), s.req.Problem)
+	err := s.addAll(verdicts, func(wrong *verify.Verdict) {
+		if !a.json {
+			fmt.Fprintln(s.out, verdictText(wrong))
 		}
 	})
 	if err != nil {
 		return err
 	}
 	if leftover := sheet.Leftover(); leftover != "" {
-		s.flawed = true
-		s.app.note(leftover)
+		s.flawedInput.Store(true)
+		a.note(leftover)
 	}
-	if s.app.json {
-		return s.end(s.app.stderr)
+	if a.json {
+		return s.end(a.stderr)
 	}
-	return s.end(s.app.stdout)
+	return s.end(a.stdout)
 }
 
-// program prints the smallest board that is answered wrongly, also when it is interrupted.
-func (s *score) program(ctx context.Context, program verify.Program, puzzles iter.Seq2[*tasks.Result, error], flags *puzzleFlags) error {
+// verifyProgram prints the total and the smallest board that is answered wrongly, also when it is interrupted.
+func (s *score) verifyProgram(ctx context.Context, program verify.Program) error {
+	a := s.app
 	var smallest *verify.Verdict
-	err := s.add(program.Judge(ctx, s.validOnly(puzzles), flags.Problem), func(_ io.Writer, v *verify.Verdict) {
-		if smallest == nil || cmp.Or(
-			cmp.Compare(len(v.Expected.Puzzle.Cells), len(smallest.Expected.Puzzle.Cells)),
-			cmp.Compare(v.Expected.Moves(), smallest.Expected.Moves())) < 0 {
-			smallest = new(*v)
+	verdicts := program.Judge(ctx, s.validOnly(s.solve(ctx)), s.req.Problem)
+	err := s.addAll(verdicts, func(wrong *verify.Verdict) {
+		if smallest == nil || isSmaller(wrong, smallest) {
+			smallest = new(*wrong)
 		}
 	})
-	if err == nil || s.total > 0 {
-		err = cmp.Or(err, s.end(s.app.stderr))
+	if err == nil {
+		err = s.end(a.stderr)
+	} else if s.total > 0 {
+		_ = s.end(a.stderr) // The first error is the one to tell.
 	}
-	if smallest != nil && !s.app.json {
-		fmt.Fprintf(s.app.stderr, "The smallest is %s\n", verdictText(smallest))
-		if _, failed := s.app.stdout.Write(output.AppendInput(nil, smallest.Expected.Puzzle)); failed != nil {
-			return failed
+	if smallest != nil && !a.json {
+		fmt.Fprintf(a.stderr, "The smallest is %s\n", verdictText(smallest))
+		board := output.AppendInput(nil, smallest.Expected.Puzzle)
+		if _, err := a.stdout.Write(board); err != nil {
+			return err
 		}
 	}
 	return err
 }
 
-// validOnly keeps from a program the puzzles that no judge would send.
-func (s *score) validOnly(puzzles iter.Seq2[*tasks.Result, error]) iter.Seq2[*tasks.Result, error] {
-	return func(yield func(*tasks.Result, error) bool) {
-		for result, err := range puzzles {
-			if err == nil && result.Status == tasks.Invalid {
-				s.flawed = true
-				s.app.note("skipped an invalid puzzle: " + result.Error)
-			} else if !yield(result, err) {
-				return
-			}
-		}
+// isSmaller compares two puzzles by their cells, and then by their moves.
+func isSmaller(a, b *verify.Verdict) bool {
+	cellsA, cellsB := len(a.Expected.Puzzle.Cells), len(b.Expected.Puzzle.Cells)
+	if cellsA != cellsB {
+		return cellsA < cellsB
 	}
-}
-
-// add counts the verdicts, writes them under --json, and passes the wrong ones on.
-func (s *score) add(verdicts iter.Seq2[verify.Verdict, error], wrong func(io.Writer, *verify.Verdict)) error {
-	out := bufio.NewWriterSize(s.app.stdout, 64<<10)
-	var v verify.Verdict
-	var err error
-	for v, err = range verdicts {
-		if err == nil && s.app.json {
-			row, failed := v.MarshalJSON()
-			_, err = out.Write(append(row, '\n'))
-			err = cmp.Or(failed, err)
-		}
-		if err != nil {
-			break
-		}
-		if v.Reason != verify.OK {
-			wrong(out, &v)
-		}
-		s.total++
-		s.counts[v.Reason]++
-		s.flawed = s.flawed || v.Expected.Status == tasks.Invalid
-		s.app.bar.show("checking", s.total, s.source.total())
-	}
-	return errors.Join(err, out.Flush())
-}
-
-// end writes the total, and returns the exit code that it calls for.
-func (s *score) end(w io.Writer) error {
-	var wrong []string
-	for _, reason := range verify.Reasons() {
-		if reason != verify.OK && s.counts[reason] > 0 {
-			wrong = append(wrong, grouped(s.counts[reason])+" "+string(reason))
-		}
-	}
-	text := fmt.Sprintf("%s of %s correct", grouped(s.counts[verify.OK]), grouped(s.total))
-	if wrong != nil {
-		// Rounded down, so that 100% means all.
-		text += fmt.Sprintf(" (%.1f%%): %s", float64(1000*s.counts[verify.OK]/s.total)/10, strings.Join(wrong, ", "))
-	}
-	s.app.bar.clear()
-	if _, err := fmt.Fprintln(w, text); err != nil || wrong == nil && !s.flawed {
-		return err
-	}
-	return exitFlawed
+	return a.Expected.Moves() < b.Expected.Moves()
 }
 
 func verdictText(v *verify.Verdict) string {
 	want := &v.Expected
-	label := cmp.Or(want.Name, fmt.Sprintf("%s:%d", want.File, want.Line))
+	label := want.Name
+	if label == "" {
+		label = fmt.Sprintf("%s:%d", want.File, want.Line)
+	}
 	return output.Printable(fmt.Sprintf("puzzle %d (%s): %s", want.ID.Number, label, v.Detail))
 }

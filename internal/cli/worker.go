@@ -21,7 +21,7 @@ func (a *app) workerCommand() *cobra.Command {
 		Example: `  puzzleq worker --redis redis://queue.example.com:6379 --concurrency 8`,
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			a.service.Store(true)
+			a.isService.Store(true)
 			return a.work(cmd.Context())
 		},
 	}
@@ -41,7 +41,8 @@ func (a *app) work(ctx context.Context) error {
 	group.Go(func() error { return w.Run(ctx) })
 	if address := a.settings.WorkerListen; address != "" {
 		group.Go(func() error {
-			listener, err := net.Listen("tcp", address) // anywhere, since it shows only counters
+			// Any address will do, since the worker shows only counters.
+			listener, err := net.Listen("tcp", address)
 			if err != nil {
 				return err
 			}

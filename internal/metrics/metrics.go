@@ -26,13 +26,15 @@ func System(overview func(context.Context) (tasks.Overview, error)) http.Handler
 		ctx, cancel := context.WithTimeout(context.Background(), readTimeout)
 		defer cancel()
 		o, err := overview(ctx)
-		s := scrape{"puzzleq_", metrics}
-		if s.redisUp(err); err != nil {
+		s := scrape{prefix: "puzzleq_", metrics: metrics}
+		s.redisUp(err)
+		if err != nil {
 			return
 		}
 		s.totals(o.Totals)
 		s.gauge("backlog_jobs", "Jobs still to do.", float64(o.Backlog.Jobs))
-		s.gauge("backlog_seconds", "Time that the backlog takes at the recent rate, or 0 if there is no rate.", o.Backlog.Seconds)
+		s.gauge("backlog_seconds", "Time that the backlog takes at the recent rate, or 0 if there is no rate.",
+			o.Backlog.Seconds)
 		s.gauge("oldest_waiting_seconds", "Age of the oldest work that waits for a worker.", o.Backlog.OldestSeconds)
 		s.gauge("workers", "Live worker processes.", float64(len(o.Workers)))
 	})
@@ -42,7 +44,7 @@ func System(overview func(context.Context) (tasks.Overview, error)) http.Handler
 // so that no sum counts a job twice.
 func Worker(totals func() tasks.Totals, healthy func() error) http.Handler {
 	return handler(func(metrics chan<- prometheus.Metric) {
-		s := scrape{"puzzleq_worker_", metrics}
+		s := scrape{prefix: "puzzleq_worker_", metrics: metrics}
 		s.redisUp(healthy())
 		s.totals(totals())
 	})
@@ -67,11 +69,13 @@ type scrape struct {
 }
 
 func (s scrape) gauge(name, help string, value float64) {
-	s.metrics <- prometheus.MustNewConstMetric(prometheus.NewDesc(s.prefix+name, help, nil, nil), prometheus.GaugeValue, value)
+	desc := prometheus.NewDesc(s.prefix+name, help, nil, nil)
+	s.metrics <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value)
 }
 
 func (s scrape) counter(name, help string, value float64, labels prometheus.Labels) {
-	s.metrics <- prometheus.MustNewConstMetric(prometheus.NewDesc(s.prefix+name, help, nil, labels), prometheus.CounterValue, value)
+	desc := prometheus.NewDesc(s.prefix+name, help, nil, labels)
+	s.metrics <- prometheus.MustNewConstMetric(desc, prometheus.CounterValue, value)
 }
 
 func (s scrape) redisUp(err error) {
@@ -84,20 +88,25 @@ func (s scrape) redisUp(err error) {
 
 // totals starts every series at 0, or else rate() would miss its first jobs.
 func (s scrape) totals(t tasks.Totals) {
-	results, solveTime := map[tasks.KindStatus]int{{Status: tasks.Invalid}: 0}, map[string]time.Duration{}
+	counted := []tasks.Status{tasks.Solved, tasks.OverLimit, tasks.Unsolvable, tasks.Invalid, tasks.Failed}
+	invalidOfNoKind := tasks.KindStatus{Status: tasks.Invalid}
+	results := map[tasks.KindStatus]int{invalidOfNoKind: 0}
+	solveTime := map[string]time.Duration{}
 	for _, kind := range solver.Kinds() {
 		solveTime[kind.Name] = 0
-		for _, status := range []tasks.Status{tasks.Solved, tasks.OverLimit, tasks.Unsolvable, tasks.Invalid, tasks.Failed} {
+		for _, status := range counted {
 			results[tasks.KindStatus{Kind: kind.Name, Status: status}] = 0
 		}
 	}
 	maps.Copy(results, t.Results)
 	maps.Copy(solveTime, t.SolveTime)
 	for key, jobs := range results {
-		s.counter("jobs_total", "Jobs finished.", float64(jobs), prometheus.Labels{"kind": cmp.Or(key.Kind, "unknown"), "status": string(key.Status)})
+		labels := prometheus.Labels{"kind": cmp.Or(key.Kind, "unknown"), "status": string(key.Status)}
+		s.counter("jobs_total", "Jobs finished.", float64(jobs), labels)
 	}
 	for kind, took := range solveTime {
-		s.counter("solve_seconds_total", "Time spent solving.", took.Seconds(), prometheus.Labels{"kind": cmp.Or(kind, "unknown")})
+		labels := prometheus.Labels{"kind": cmp.Or(kind, "unknown")}
+		s.counter("solve_seconds_total", "Time spent solving.", took.Seconds(), labels)
 	}
 	s.counter("recovered_jobs_total", "Jobs delivered again after their chunk was lost.", float64(t.Recoveries), nil)
 }

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"time"
 
+	"github.com/puzzleq/puzzleq/internal/options"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
@@ -21,17 +21,23 @@ type page struct {
 }
 
 func (s *server) list(w http.ResponseWriter, r *http.Request) error {
-	after, limit := "", defaultPageSize
-	if err := (params{"after": text(&after, tasks.CheckBatchID), "limit": number(&limit, 1)}).read(r); err != nil {
+	var after string
+	limit := defaultPageSize
+	err := readParams(r,
+		options.Option{Name: "after", Set: options.Text(&after, tasks.CheckBatchID)},
+		options.Option{Name: "limit", Set: options.Count(&limit, 1)},
+	)
+	if err != nil {
 		return err
 	}
+	limit = min(limit, maxPageSize)
 	p := page{Batches: []tasks.Batch{}}
 	for batch, err := range s.client.Batches(r.Context(), after) {
 		if err != nil {
 			return err
 		}
-		if n := len(p.Batches); n == min(limit, maxPageSize) {
-			p.Next = p.Batches[n-1].ID
+		if len(p.Batches) == limit {
+			p.Next = p.Batches[limit-1].ID
 			break
 		}
 		p.Batches = append(p.Batches, batch)
@@ -39,32 +45,27 @@ func (s *server) list(w http.ResponseWriter, r *http.Request) error {
 	return writeJSON(w, http.StatusOK, p)
 }
 
-// answerBatch reads the parameters, and answers with the status that get returns.
-func answerBatch(w http.ResponseWriter, r *http.Request, p params, get func(context.Context, string) (tasks.Batch, error)) error {
-	if err := p.read(r); err != nil {
+func (s *server) status(w http.ResponseWriter, r *http.Request) error {
+	var req options.Request
+	if err := readParams(r, waitOption(&req)); err != nil {
 		return err
 	}
-	batch, err := get(r.Context(), r.PathValue("id"))
+	batch, err := s.statusAfterWait(r.Context(), r.PathValue("id"), &req)
 	if err != nil {
 		return err
 	}
 	return writeJSON(w, http.StatusOK, batch)
 }
 
-func (s *server) status(w http.ResponseWriter, r *http.Request) error {
-	var wait time.Duration
-	return answerBatch(w, r, params{"wait": waitTime(&wait)}, func(ctx context.Context, id string) (tasks.Batch, error) {
-		return s.await(ctx, id, wait)
-	})
-}
-
-// await returns a batch's status once it has ended or the wait is over. In the
-// second case it reads afresh, so that an outage is not hidden by an old status.
-func (s *server) await(ctx context.Context, id string, wait time.Duration) (tasks.Batch, error) {
-	if wait > 0 {
-		waiting, cancel := context.WithTimeout(ctx, wait)
+// statusAfterWait returns a batch's status once it has ended or the wait is over.
+// In the second case it reads afresh, so that an old status does not hide an outage.
+func (s *server) statusAfterWait(ctx context.Context, id string, req *options.Request) (tasks.Batch, error) {
+	if req.Wait {
+		waiting, cancel := context.WithTimeout(ctx, req.Timeout)
 		defer cancel()
-		if batch, err := s.client.Wait(waiting, id); waiting.Err() == nil || ctx.Err() != nil {
+		batch, err := s.client.Wait(waiting, id)
+		timedOut := waiting.Err() != nil && ctx.Err() == nil
+		if !timedOut {
 			return batch, err
 		}
 	}
@@ -72,22 +73,36 @@ func (s *server) await(ctx context.Context, id string, wait time.Duration) (task
 }
 
 func (s *server) cancel(w http.ResponseWriter, r *http.Request) error {
-	return answerBatch(w, r, nil, s.client.Cancel)
+	if err := readParams(r); err != nil {
+		return err
+	}
+	batch, err := s.client.Cancel(r.Context(), r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, batch)
 }
 
 func (s *server) retry(w http.ResponseWriter, r *http.Request) error {
-	var maxStates int
-	return answerBatch(w, r, params{"max_states": number(&maxStates, 1)}, func(ctx context.Context, id string) (tasks.Batch, error) {
-		return s.client.Retry(ctx, id, maxStates)
-	})
+	var req options.Request
+	if err := readParams(r, req.ForRetry()...); err != nil {
+		return err
+	}
+	batch, err := s.client.Retry(r.Context(), r.PathValue("id"), req.MaxStates)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, batch)
 }
 
 func (s *server) delete(w http.ResponseWriter, r *http.Request) error {
-	var ignoreNotFound bool
-	if err := (params{"ignore_not_found": flag(&ignoreNotFound)}).read(r); err != nil {
+	var req options.Request
+	if err := readParams(r, req.ForDelete()...); err != nil {
 		return err
 	}
-	if err := s.client.Delete(r.Context(), r.PathValue("id")); err != nil && (!ignoreNotFound || !errors.Is(err, tasks.ErrNotFound)) {
+	err := s.client.Delete(r.Context(), r.PathValue("id"))
+	ignored := req.IgnoreNotFound && errors.Is(err, tasks.ErrNotFound)
+	if err != nil && !ignored {
 		return err
 	}
 	w.WriteHeader(http.StatusNoContent)
@@ -95,7 +110,7 @@ func (s *server) delete(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) workers(w http.ResponseWriter, r *http.Request) error {
-	if err := (params{}).read(r); err != nil {
+	if err := readParams(r); err != nil {
 		return err
 	}
 	overview, err := s.client.Overview(r.Context())

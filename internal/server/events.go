@@ -9,17 +9,18 @@ import (
 // events sends "progress" at each change and at least every second, which also
 // finds dead clients. The last event is "end", or else "problem".
 func (s *server) events(w http.ResponseWriter, r *http.Request) error {
-	if err := (params{}).read(r); err != nil {
+	if err := readParams(r); err != nil {
 		return err
 	}
 	begun := false
 	for batch, err := range s.client.Watch(r.Context(), r.PathValue("id")) {
-		switch {
-		case err != nil && begun:
+		if err != nil && begun {
 			return sendEvent(w, "problem", problemOf(r, err))
-		case err != nil:
+		}
+		if err != nil {
 			return err
-		case !begun:
+		}
+		if !begun {
 			begun = true
 			setStreamHeaders(w.Header(), "text/event-stream")
 		}
@@ -35,7 +36,7 @@ func (s *server) events(w http.ResponseWriter, r *http.Request) error {
 
 func setStreamHeaders(h http.Header, contentType string) {
 	h.Set("Content-Type", contentType)
-	h.Set("X-Accel-Buffering", "no") // or nginx would hold the stream back
+	h.Set("X-Accel-Buffering", "no") // Otherwise nginx would hold the stream back.
 }
 
 func sendEvent[D document](w http.ResponseWriter, name string, d D) error {

@@ -15,7 +15,7 @@ func dashboard(w http.ResponseWriter, r *http.Request) error {
 	return serveFile(w, r, "dashboard/"+cmp.Or(r.PathValue("file"), "index.html"))
 }
 
-func description(w http.ResponseWriter, r *http.Request) error {
+func openAPI(w http.ResponseWriter, r *http.Request) error {
 	w.Header().Set("Content-Type", "application/yaml")
 	return serveFile(w, r, "openapi.yaml")
 }
@@ -23,7 +23,7 @@ func description(w http.ResponseWriter, r *http.Request) error {
 func serveFile(w http.ResponseWriter, r *http.Request, name string) error {
 	content, err := files.ReadFile(name)
 	if err != nil {
-		return noRoute()
+		return noRoute(w, r)
 	}
 	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
 	return nil

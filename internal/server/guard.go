@@ -3,6 +3,7 @@ package server
 import (
 	"crypto/sha256"
 	"crypto/subtle"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/netip"
@@ -11,9 +12,14 @@ import (
 	"strings"
 )
 
+// ErrUnknownHost is a request for a host that is not in Options.Hosts, to a server without a token.
+var ErrUnknownHost = errors.New("unknown host")
+
+const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; " +
+	"connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
 func setSafetyHeaders(h http.Header) {
-	h.Set("Content-Security-Policy", "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "+
-		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
+	h.Set("Content-Security-Policy", contentSecurityPolicy)
 	h.Set("Cross-Origin-Resource-Policy", "same-origin")
 	h.Set("X-Content-Type-Options", "nosniff")
 	h.Set("Referrer-Policy", "same-origin")
@@ -24,13 +30,14 @@ func setSafetyHeaders(h http.Header) {
 func (s *server) admit(r *http.Request) error {
 	switch {
 	case s.Token == "" && !s.knowsHost(r.Host):
-		return refuse(http.StatusForbidden, fmt.Sprintf("unknown host %.80q: add it to server.hosts, or set a token", hostName(r.Host)))
+		return fmt.Errorf("%w %.80q", ErrUnknownHost, hostName(r.Host))
 	case !strings.HasPrefix(r.URL.Path, "/v1/"):
 		return nil
 	case fromOtherSite(r):
 		return refuse(http.StatusForbidden, "pages of other sites may not use this API")
 	case s.Token != "" && !s.hasToken(r):
-		return refuse(http.StatusUnauthorized, "the token is missing or wrong; send it in the header Authorization: Bearer TOKEN")
+		const detail = "the token is missing or wrong; send it in the header Authorization: Bearer TOKEN"
+		return refuse(http.StatusUnauthorized, detail)
 	}
 	return nil
 }
@@ -39,15 +46,24 @@ func (s *server) admit(r *http.Request) error {
 // then pass for the same origin. No site can do that with an IP address.
 func (s *server) knowsHost(host string) bool {
 	name := hostName(host)
+	if name == "localhost" || isIPAddress(name) {
+		return true
+	}
+	return slices.ContainsFunc(s.Hosts, func(known string) bool { return hostName(known) == name })
+}
+
+func isIPAddress(name string) bool {
 	_, err := netip.ParseAddr(name)
-	return err == nil || name == "localhost" || slices.ContainsFunc(s.Hosts, func(known string) bool { return hostName(known) == name })
+	return err == nil
 }
 
+// hostName returns a host in lower case, without its port or a final dot.
 func hostName(host string) string {
-	return strings.TrimSuffix(strings.ToLower((&url.URL{Host: host}).Hostname()), ".")
+	address := url.URL{Host: host}
+	return strings.TrimSuffix(strings.ToLower(address.Hostname()), ".")
 }
 
-// fromOtherSite goes by the browser's own word where there is one, since that
+// fromOtherSite trusts Sec-Fetch-Site where the browser sends it, since that
 // holds behind a proxy that rewrites Host. Unlike http.CrossOriginProtection it
 // covers GET too, which can tie the server up with waits and exports.
 func fromOtherSite(r *http.Request) bool {
@@ -62,6 +78,7 @@ func fromOtherSite(r *http.Request) bool {
 // hasToken compares digests, so that its timing does not tell even the token's length.
 func (s *server) hasToken(r *http.Request) bool {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	got, want := sha256.Sum256([]byte(strings.TrimSpace(token))), sha256.Sum256([]byte(s.Token))
+	got := sha256.Sum256([]byte(strings.TrimSpace(token)))
+	want := sha256.Sum256([]byte(s.Token))
 	return subtle.ConstantTimeCompare(got[:], want[:]) == 1 && strings.EqualFold(scheme, "Bearer")
 }

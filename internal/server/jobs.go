@@ -1,25 +1,44 @@
 package server
 
 import (
+	"errors"
 	"net/http"
-	"time"
 
 	"github.com/puzzleq/puzzleq/internal/draw"
-	"github.com/puzzleq/puzzleq/producer"
+	"github.com/puzzleq/puzzleq/internal/options"
+	"github.com/puzzleq/puzzleq/internal/output"
+	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
 func (s *server) job(w http.ResponseWriter, r *http.Request) error {
-	var q producer.Query
-	result, err := s.get(r, &q, params{"with_puzzles": flag(&q.Puzzles)})
+	var req options.Request
+	if err := readParams(r, append(req.ForJob(), waitOption(&req))...); err != nil {
+		return err
+	}
+	result, err := s.readJob(r, &req)
 	if err != nil {
 		return err
 	}
-	return writeJSON(w, http.StatusOK, result)
+	opts := req.OutputOptions(output.JSONL)
+	if opts.Format == output.JSONL {
+		w.Header().Set("Content-Type", "application/json") // One line of JSON Lines is JSON.
+	} else {
+		w.Header().Set("Content-Type", contentType(opts.Format))
+	}
+	rows := output.NewWriter(w, opts)
+	if err := rows.Write(&result); err != nil {
+		return err
+	}
+	return rows.Flush()
 }
 
 func (s *server) drawing(w http.ResponseWriter, r *http.Request) error {
-	result, err := s.get(r, &producer.Query{Puzzles: true}, params{})
+	req := options.Request{Puzzles: true}
+	if err := readParams(r, append(req.ForDrawing(), waitOption(&req))...); err != nil {
+		return err
+	}
+	result, err := s.readJob(r, &req)
 	if err != nil {
 		return err
 	}
@@ -27,31 +46,21 @@ func (s *server) drawing(w http.ResponseWriter, r *http.Request) error {
 		return refuse(http.StatusNotFound, "job "+result.ID.String()+" is invalid, and has no board to draw")
 	}
 	w.Header().Set("Content-Type", "image/svg+xml")
-	return draw.SVG(w, result.Puzzle, result.Path)
+	err = draw.SVG(w, result.Puzzle, req.PathToDraw(&result))
+	if illegal, ok := errors.AsType[*solver.IllegalMoveError](err); ok {
+		return refuse(http.StatusBadRequest, "parameter path: "+illegal.Error())
+	}
+	return err
 }
 
-// get reads the job that a request names.
-func (s *server) get(r *http.Request, q *producer.Query, p params) (tasks.Result, error) {
-	p["wait"] = queryWait(q)
-	if err := p.read(r); err != nil {
-		return tasks.Result{}, err
-	}
+// readJob reads the job that the request's path names.
+func (s *server) readJob(r *http.Request, req *options.Request) (tasks.Result, error) {
 	id, err := tasks.ParseJobID(r.PathValue("id"))
 	if err != nil {
 		return tasks.Result{}, err
 	}
-	if err := s.reachable(r, *q); err != nil {
+	if err := s.pingBeforeWait(r, req); err != nil {
 		return tasks.Result{}, err
 	}
-	return s.client.Get(r.Context(), id, *q)
-}
-
-// queryWait is the setter of "wait" for a query.
-func queryWait(q *producer.Query) func(string) error {
-	return func(value string) error {
-		var wait time.Duration
-		err := waitTime(&wait)(value)
-		q.Wait, q.Deadline = wait > 0, time.Now().Add(wait)
-		return err
-	}
+	return s.client.Get(r.Context(), id, req.Query())
 }

@@ -21,11 +21,11 @@ var ErrExposed = errors.New("other hosts could reach it")
 // CheckAddress fails with ErrExposed unless an address to listen on is loopback.
 func CheckAddress(address string) error {
 	resolved, err := net.ResolveTCPAddr("tcp", address)
-	if err == nil && !resolved.IP.IsLoopback() {
-		err = ErrExposed
-	}
 	if err != nil {
 		return fmt.Errorf("cannot listen on %q: %w", address, err)
+	}
+	if !resolved.IP.IsLoopback() {
+		return fmt.Errorf("cannot listen on %q: %w", address, ErrExposed)
 	}
 	return nil
 }
@@ -55,6 +55,6 @@ func Serve(ctx context.Context, listener net.Listener, h http.Handler, log *slog
 	endRequests(refuse(http.StatusServiceUnavailable, "the server is stopping"))
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopGrace)
 	defer cancel()
-	_ = s.Shutdown(grace) // Close cuts off whoever is left
+	_ = s.Shutdown(grace) // Close cuts off whoever is left.
 	return nil
 }

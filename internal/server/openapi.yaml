@@ -19,16 +19,30 @@ paths:
       description: >-
         A malformed puzzle becomes an invalid job, not an error. The same input under the
         same name resumes the batch. At most 128 uploads run at once, each of at most
-        4 GiB before and after decompression, and silent for at most a minute.
+        4 GiB before and after decompression, and silent for at most a minute. If an upload
+        breaks off, a batch without a name is removed. If the batch is lost during the wait,
+        the reply is a 404; if part of its input is, a 500.
       parameters:
-        - { name: batch, in: query, description: The batch's name; by default a random one., schema: { $ref: "#/components/schemas/BatchID" } }
+        - name: batch
+          in: query
+          description: The batch's name; by default a random one.
+          schema: { $ref: "#/components/schemas/BatchID" }
         - { name: priority, in: query, schema: { type: string, enum: [high, normal, low], default: normal } }
-        - { name: kind, in: query, description: Read every puzzle as this kind., schema: { type: string, example: marble } }
-        - { name: problem, in: query, description: A BOJ number that sets the kind and the move limit., schema: { type: integer } }
-        - { name: max_moves, in: query, description: The move limit; 0 for none., schema: { type: integer, minimum: 0 } }
+        - name: kind
+          in: query
+          description: Read every puzzle as this kind.
+          schema: { type: string, example: marble }
+        - $ref: "#/components/parameters/Problem"
+        - $ref: "#/components/parameters/MaxMoves"
         - $ref: "#/components/parameters/MaxStates"
-        - { name: retention, in: query, description: How long the batch is kept after it ends., schema: { type: string, example: 48h } }
-        - { name: source, in: query, description: The file name that results cite., schema: { type: string, maxLength: 255, default: upload } }
+        - name: retention
+          in: query
+          description: How long the batch is kept after it ends.
+          schema: { type: string, example: 7d }
+        - name: source
+          in: query
+          description: The file name that results cite.
+          schema: { type: string, maxLength: 255, default: upload }
         - $ref: "#/components/parameters/Wait"
       requestBody:
         required: true
@@ -49,8 +63,14 @@ paths:
       operationId: listBatches
       summary: List batches, newest first
       parameters:
-        - { name: after, in: query, description: The `next` of the page before., schema: { $ref: "#/components/schemas/BatchID" } }
-        - { name: limit, in: query, description: A page holds at most 1000., schema: { type: integer, minimum: 1, default: 100 } }
+        - name: after
+          in: query
+          description: The `next` of the page before.
+          schema: { $ref: "#/components/schemas/BatchID" }
+        - name: limit
+          in: query
+          description: A page holds at most 1000.
+          schema: { type: integer, minimum: 1, default: 100 }
       responses:
         "200":
           description: One page.
@@ -95,13 +115,23 @@ paths:
         Unfinished jobs are pending rows. An export that cannot be completed is an error if it has
         not begun; otherwise it ends with a line that starts with "puzzleq:" and a dropped connection.
       parameters:
-        - { name: after, in: query, description: Start at the job after this number., schema: { type: integer, minimum: 0 } }
+        - name: after
+          in: query
+          description: Start at the job after this number.
+          schema: { type: integer, minimum: 0 }
         - { name: limit, in: query, description: Stop after this many results., schema: { type: integer, minimum: 1 } }
-        - { name: format, in: query, schema: { type: string, enum: [jsonl, json, csv, text, judge], default: jsonl } }
-        - { name: status, in: query, explode: false, schema: { type: array, items: { $ref: "#/components/schemas/Status" } } }
+        - $ref: "#/components/parameters/Format"
+        - name: status
+          in: query
+          explode: false
+          schema: { type: array, items: { $ref: "#/components/schemas/Status" } }
         - { name: moves, in: query, description: "A range: 8..14, 8.., ..14 or 8.", schema: { type: string } }
-        - { name: problem, in: query, description: A BOJ number whose judge output becomes the default format., schema: { type: integer } }
-        - { name: partial, in: query, description: Accept what there is of a batch that is not fully submitted., schema: { type: boolean } }
+        - $ref: "#/components/parameters/Problem"
+        - $ref: "#/components/parameters/MaxMoves"
+        - name: partial
+          in: query
+          description: Accept what there is of a batch that is not fully submitted.
+          schema: { type: boolean }
         - $ref: "#/components/parameters/WithPuzzles"
         - $ref: "#/components/parameters/Wait"
       responses:
@@ -161,6 +191,9 @@ paths:
       operationId: getJob
       summary: Read one job's result, or wait for it
       parameters:
+        - $ref: "#/components/parameters/Format"
+        - $ref: "#/components/parameters/Problem"
+        - $ref: "#/components/parameters/MaxMoves"
         - $ref: "#/components/parameters/WithPuzzles"
         - $ref: "#/components/parameters/Wait"
       responses:
@@ -169,6 +202,10 @@ paths:
           content:
             application/json:
               schema: { $ref: "#/components/schemas/Result" }
+            text/csv:
+              schema: { type: string }
+            text/plain:
+              schema: { type: string }
         default: { $ref: "#/components/responses/Problem" }
 
   /v1/jobs/{id}/drawing:
@@ -177,7 +214,14 @@ paths:
     get:
       operationId: drawJob
       summary: Draw a job's board, with its solution animated
+      description: A move limit is taken as for the job's result, and does not change the picture.
       parameters:
+        - name: path
+          in: query
+          description: Moves to draw in place of a shortest path. An illegal one is a 400.
+          schema: { type: string, example: RDR }
+        - $ref: "#/components/parameters/Problem"
+        - $ref: "#/components/parameters/MaxMoves"
         - $ref: "#/components/parameters/Wait"
       responses:
         "200":
@@ -233,8 +277,33 @@ components:
   parameters:
     Batch: { name: id, in: path, required: true, schema: { $ref: "#/components/schemas/BatchID" } }
     Job: { name: id, in: path, required: true, schema: { type: string, example: "nightly:17" } }
-    MaxStates: { name: max_states, in: query, description: The search budget of each job., schema: { type: integer, minimum: 1 } }
-    WithPuzzles: { name: with_puzzles, in: query, description: Include the puzzle so that the result is valid input., schema: { type: boolean } }
+    MaxStates:
+      name: max_states
+      in: query
+      description: The search budget of each job.
+      schema: { type: integer, minimum: 1 }
+    WithPuzzles:
+      name: with_puzzles
+      in: query
+      description: Include the puzzle so that the result is valid input.
+      schema: { type: boolean }
+    Format:
+      name: format
+      in: query
+      description: The default is jsonl, or judge if there is a problem and the puzzles are not included.
+      schema: { type: string, enum: [jsonl, json, csv, text, judge] }
+    Problem:
+      name: problem
+      in: query
+      description: >-
+        A BOJ number, which gives a kind, a move limit and a judge's output. Stored paths of
+        that kind are judged again by the limit.
+      schema: { type: integer }
+    MaxMoves:
+      name: max_moves
+      in: query
+      description: The move limit; 0 for none. It outranks the problem's. Stored paths are judged again by it.
+      schema: { type: integer, minimum: 0 }
     Wait:
       name: wait
       in: query
@@ -263,7 +332,7 @@ components:
         - 405: a method that the route does not take
         - 408, 413, 415, 429: an upload that is silent, too large, in another encoding than gzip, or one too many
         - 409: the name holds other input, or the batch is not fully submitted
-        - 500: damaged data, or a fault that the server's log explains
+        - 500: damaged or lost data, or a fault that the server's log explains
         - 503: Redis is out of reach, or the server is stopping
         - 507: Redis has no room
       content:
@@ -278,10 +347,14 @@ components:
     Batch:
       type: object
       additionalProperties: false
-      required: [id, state, total, finished, counts, malformed, histogram, priority, max_states, created_at, jobs_per_second]
+      required:
+        [id, state, total, finished, counts, malformed, histogram, priority, max_states, created_at, jobs_per_second]
       properties:
         id: { $ref: "#/components/schemas/BatchID" }
-        state: { type: string, enum: [submitting, running, done, canceled, ""], description: Empty for a listed batch that cannot be read. }
+        state:
+          type: string
+          enum: [submitting, running, done, canceled, ""]
+          description: Empty for a listed batch that cannot be read.
         total: { $ref: "#/components/schemas/Count" }
         finished: { $ref: "#/components/schemas/Count" }
         counts:

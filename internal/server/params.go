@@ -1,33 +1,31 @@
 package server
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/puzzleq/puzzleq/internal/options"
 )
 
-// params are the query parameters that a route takes, each with its setter.
-type params map[string]func(string) error
-
-// read calls the setters, and refuses any other parameter. A hyphen in a name
-// stands for an underscore, so that the spelling of the flags works too.
-func (p params) read(r *http.Request) error {
+// readParams gives each query parameter to the option of its name, and refuses any other.
+func readParams(r *http.Request, taken ...options.Option) error {
 	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
 		return refuse(http.StatusBadRequest, "malformed query: "+err.Error())
 	}
+	setters := map[string]options.Setter{}
+	for _, option := range taken {
+		setters[paramName(option.Name)] = option.Set
+	}
 	for _, name := range slices.Sorted(maps.Keys(query)) {
-		set := p[strings.ReplaceAll(name, "-", "_")]
-		if set == nil {
-			known := cmp.Or(strings.Join(slices.Sorted(maps.Keys(p)), ", "), "none")
-			return refuse(http.StatusBadRequest, fmt.Sprintf("unknown parameter %.40q: this route takes %s", name, known))
+		set, ok := setters[paramName(name)]
+		if !ok {
+			return unknownParam(name, slices.Sorted(maps.Keys(setters)))
 		}
 		for _, value := range query[name] {
 			if err := set(value); err != nil {
@@ -38,49 +36,39 @@ func (p params) read(r *http.Request) error {
 	return nil
 }
 
-func text[T ~string](dst *T, check func(T) error) func(string) error {
-	return func(value string) error {
-		*dst = T(value)
-		return check(*dst)
+// paramName spells a name with underscores. A request may use hyphens too.
+func paramName(name string) string { return strings.ReplaceAll(name, "-", "_") }
+
+func unknownParam(name string, known []string) error {
+	list := "none"
+	if len(known) > 0 {
+		list = strings.Join(known, ", ")
 	}
+	return refuse(http.StatusBadRequest, fmt.Sprintf("unknown parameter %.40q: this route takes %s", name, list))
 }
 
-func number(dst *int, least int) func(string) error {
-	return func(value string) (err error) {
-		if *dst, err = strconv.Atoi(value); err != nil || *dst < least {
-			return fmt.Errorf("it takes a whole number of %d or more", least)
-		}
-		return nil
-	}
-}
-
-// flag takes a parameter without a value for true.
-func flag(dst *bool) func(string) error {
-	return func(value string) (err error) {
-		if *dst, err = strconv.ParseBool(cmp.Or(value, "true")); err != nil {
-			return errors.New("it takes true or false")
-		}
-		return nil
-	}
-}
-
-// waitTime takes a duration or a number of seconds, and "true" for the longest wait.
-func waitTime(dst *time.Duration) func(string) error {
-	return func(value string) (err error) {
-		if _, err := strconv.Atoi(value); err == nil {
-			value += "s"
-		}
-		switch value {
-		case "", "true":
-			*dst = maxWait
-		case "false":
-			*dst = 0
-		default:
-			*dst, err = time.ParseDuration(value)
-		}
-		if err != nil || *dst < 0 || *dst > maxWait {
+// waitOption asks for a wait and gives its timeout at once, since no request may wait for ever.
+func waitOption(req *options.Request) options.Option {
+	set := func(text string) error {
+		timeout, ok := parseWait(text)
+		if !ok {
 			return fmt.Errorf("it takes a duration such as 30s, of at most %.0fm", maxWait.Minutes())
 		}
+		req.Wait = timeout > 0
+		req.Timeout = timeout
 		return nil
 	}
+	return options.Option{Name: "wait", Set: set}
+}
+
+// parseWait reads a timeout, or true for the longest one, or false for no wait.
+func parseWait(text string) (timeout time.Duration, ok bool) {
+	if timeout, err := options.ParseTimeout(text); err == nil {
+		return timeout, timeout <= maxWait
+	}
+	on, err := options.ParseSwitch(text)
+	if on {
+		return maxWait, true
+	}
+	return 0, err == nil
 }

@@ -33,10 +33,10 @@ func ForWorker(totals func() tasks.Totals, healthy func() error) http.Handler {
 	mux.Handle("GET /metrics", metrics.Worker(totals, healthy))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, r *http.Request) {
 		if healthy() != nil {
-			answerError(w, r, tasks.ErrUnavailable) // the worker has logged the cause
+			answerError(w, r, tasks.ErrUnavailable) // The worker has logged the cause.
 			return
 		}
-		_ = alive(w, r) // there is nobody left to tell
+		_ = alive(w, r) // If this fails, the client is gone.
 	})
 	return mux
 }

@@ -25,10 +25,16 @@ func refuse(status int, detail string) problem {
 // problemOf is the one place where errors get their status. Those that could
 // tell where Redis is keep their details for the log.
 func problemOf(r *http.Request, err error) problem {
-	var p problem
-	switch {
-	case errors.As(context.Cause(r.Context()), &p), errors.As(err, &p):
+	// A server that stops ends its requests with a problem, which explains whatever error follows.
+	if p, ok := errors.AsType[problem](context.Cause(r.Context())); ok {
 		return p
+	}
+	if p, ok := errors.AsType[problem](err); ok {
+		return p
+	}
+	switch {
+	case errors.Is(err, ErrUnknownHost):
+		return refuse(http.StatusForbidden, err.Error())
 	case errors.Is(err, input.ErrTooLarge):
 		return refuse(http.StatusRequestEntityTooLarge, err.Error())
 	case errors.Is(err, tasks.ErrInvalid):
@@ -50,7 +56,8 @@ func problemOf(r *http.Request, err error) problem {
 }
 
 func answerError(w http.ResponseWriter, r *http.Request, err error) {
-	p, h := problemOf(r, err), w.Header()
+	p := problemOf(r, err)
+	h := w.Header()
 	h.Set("Content-Type", "application/problem+json")
 	switch p.Status {
 	case http.StatusUnauthorized:
@@ -59,7 +66,7 @@ func answerError(w http.ResponseWriter, r *http.Request, err error) {
 		h.Set("Retry-After", "1")
 	}
 	if r.ContentLength != 0 {
-		h.Set("Connection", "close") // or else the answer would wait for the rest of the body
+		h.Set("Connection", "close") // Otherwise the answer would wait for the rest of the body.
 	}
-	_ = writeJSON(w, p.Status, p) // there is nobody left to tell
+	_ = writeJSON(w, p.Status, p) // If this fails, the client is gone.
 }

@@ -21,12 +21,16 @@ type Options struct {
 	Retention time.Duration // of the batches that name none
 	Logger    *slog.Logger
 
+	// AddHint sees a request's error before it is answered and logged. It may wrap
+	// the error in advice that the server cannot give, such as which setting to change.
+	AddHint func(error) error
+
 	MaxBytes   int64         // of one upload, both as sent and decompressed
 	MaxUploads int           // at once
 	MaxSilence time.Duration // of a client that should be sending or reading
 }
 
-// The limits, which docs/http.md and openapi.yaml state too.
+// These are the limits, which docs/http.md and openapi.yaml state too.
 const (
 	defaultMaxBytes   = 4 << 30
 	defaultMaxUploads = 128
@@ -53,9 +57,10 @@ func New(client *producer.Client, opts Options) http.Handler {
 	opts.MaxSilence = cmp.Or(opts.MaxSilence, defaultMaxSilence)
 	s := &server{Options: opts, client: client, uploads: make(chan struct{}, opts.MaxUploads)}
 
-	mux, methods := http.NewServeMux(), map[string][]string{}
+	mux := http.NewServeMux()
+	methods := map[string][]string{} // by path
 	route := func(method, path string, h handler) {
-		mux.Handle(method+" "+path, s.exchange(h))
+		mux.Handle(method+" "+path, s.wrap(h))
 		methods[path] = append(methods[path], method)
 	}
 	route("GET", "/v1/batches", s.list)
@@ -71,27 +76,32 @@ func New(client *producer.Client, opts Options) http.Handler {
 	route("GET", "/v1/workers", s.workers)
 	route("GET", "/healthz", alive)
 	route("GET", "/readyz", s.ready)
-	route("GET", "/metrics", infallible(metrics.System(client.Overview)))
-	route("GET", "/openapi.yaml", description)
+	route("GET", "/metrics", fromStandard(metrics.System(client.Overview)))
+	route("GET", "/openapi.yaml", openAPI)
 	route("GET", "/{$}", dashboard)
 	route("GET", "/dashboard/{file}", dashboard)
 
 	// The mux's own refusals would be plain text.
 	for path, allowed := range methods {
-		mux.Handle(path, s.exchange(func(w http.ResponseWriter, _ *http.Request) error {
-			w.Header().Set("Allow", strings.Join(allowed, ", "))
-			return refuse(http.StatusMethodNotAllowed, "this route takes "+strings.Join(allowed, " or "))
-		}))
+		mux.Handle(path, s.wrap(wrongMethod(allowed)))
 	}
-	mux.Handle("/", s.exchange(func(http.ResponseWriter, *http.Request) error { return noRoute() }))
+	mux.Handle("/", s.wrap(noRoute))
 	return mux
 }
 
-func noRoute() error {
+func wrongMethod(allowed []string) handler {
+	return func(w http.ResponseWriter, _ *http.Request) error {
+		w.Header().Set("Allow", strings.Join(allowed, ", "))
+		return refuse(http.StatusMethodNotAllowed, "this route takes "+strings.Join(allowed, " or "))
+	}
+}
+
+func noRoute(http.ResponseWriter, *http.Request) error {
 	return refuse(http.StatusNotFound, "there is no such route; /openapi.yaml lists them")
 }
 
-func infallible(h http.Handler) handler {
+// fromStandard adapts a handler that answers its own errors.
+func fromStandard(h http.Handler) handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		h.ServeHTTP(w, r)
 		return nil

@@ -4,23 +4,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"iter"
 	"net/http"
-	"os"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/puzzleq/puzzleq/internal/input"
+	"github.com/puzzleq/puzzleq/internal/options"
 	"github.com/puzzleq/puzzleq/internal/output"
-	"github.com/puzzleq/puzzleq/producer"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
 const (
 	maxWarnings    = 100
-	maxSourceBytes = 255 // every result repeats the name
-	discardTimeout = 5 * time.Second
+	maxSourceBytes = 255             // Every result repeats the name.
+	cleanupTime    = 5 * time.Second // A submit may go on for this long after its request has ended.
 )
 
 // A receipt answers an upload.
@@ -29,43 +26,36 @@ type receipt struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
+func (r *receipt) warn(warning string) {
+	if len(r.Warnings) < maxWarnings {
+		r.Warnings = append(r.Warnings, warning)
+	}
+}
+
 // An upload is what a request says about its body.
 type upload struct {
-	input.Choices
-	producer.SubmitOptions
-	source string
+	options.Request
+	source string // the file name that results cite
 }
 
 func (s *server) submit(w http.ResponseWriter, r *http.Request) error {
-	u := upload{source: "upload", SubmitOptions: producer.SubmitOptions{Retention: s.Retention}}
-	var wait time.Duration
-	err := params{
-		"batch": text(&u.Batch, tasks.CheckBatchID), "priority": text(&u.Priority, tasks.Priority.Check),
-		"kind": u.SetKind, "problem": u.SetProblem, "max_moves": u.SetMaxMoves, "max_states": number(&u.MaxStates, 1),
-		"source": text(&u.source, checkSource), "wait": waitTime(&wait), "retention": u.setRetention,
-	}.read(r)
+	u := upload{source: "upload"}
+	source := options.Option{Name: "source", Set: options.Text(&u.source, checkSource)}
+	if err := readParams(r, append(u.ForSubmit(), source, waitOption(&u.Request))...); err != nil {
+		return err
+	}
+	stored, err := s.store(w, r, &u)
 	if err != nil {
 		return err
 	}
-	got, err := s.store(w, r, u)
-	if err != nil {
-		return err
-	}
-	if wait > 0 {
-		// The batch is stored whatever becomes of the wait, and the client needs its ID.
-		if later, err := s.await(r.Context(), got.ID, wait); err == nil {
-			got.Batch = later
+	if u.Wait {
+		stored.Batch, err = s.waitSubmitted(r.Context(), stored.Batch, u.Timeout)
+		if err != nil {
+			return err
 		}
 	}
-	w.Header().Set("Location", "/v1/batches/"+got.ID)
-	return writeJSON(w, http.StatusAccepted, got)
-}
-
-func (u *upload) setRetention(value string) (err error) {
-	if u.Retention, err = time.ParseDuration(value); err != nil || u.Retention < time.Second {
-		return errors.New("it takes a second or more, such as 90m or 48h")
-	}
-	return nil
+	w.Header().Set("Location", "/v1/batches/"+stored.ID)
+	return writeJSON(w, http.StatusAccepted, stored)
 }
 
 func checkSource(name string) error {
@@ -75,71 +65,76 @@ func checkSource(name string) error {
 	return nil
 }
 
-// store streams the body into a batch.
-func (s *server) store(w http.ResponseWriter, r *http.Request, u upload) (got receipt, err error) {
-	if !slices.Contains([]string{"", "identity", "gzip", "x-gzip"}, strings.ToLower(r.Header.Get("Content-Encoding"))) {
-		return got, refuse(http.StatusUnsupportedMediaType, "send the body as it is, or compressed with gzip")
+// waitSubmitted returns the latest status of a batch that was just stored. It fails
+// only if all or part of the batch is lost. After a timeout, an outage or the
+// server's stop the batch is still there, and the client needs its ID.
+func (s *server) waitSubmitted(ctx context.Context, stored tasks.Batch, timeout time.Duration) (tasks.Batch, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	latest, err := s.client.WaitSubmitted(ctx, stored.ID)
+	if errors.Is(err, tasks.ErrUnreadable) || errors.Is(err, tasks.ErrNotFound) {
+		return tasks.Batch{}, err
 	}
-	if r.ContentLength > s.MaxBytes {
-		return got, tooLarge(s.MaxBytes)
+	if latest.ID == "" {
+		return stored, nil // The wait ended before it had read a status.
+	}
+	return latest, nil
+}
+
+// store streams the body into a batch.
+func (s *server) store(w http.ResponseWriter, r *http.Request, u *upload) (receipt, error) {
+	if err := checkBodyHeaders(r, s.MaxBytes); err != nil {
+		return receipt{}, err
 	}
 	select {
 	case s.uploads <- struct{}{}:
 		defer func() { <-s.uploads }()
 	default:
-		return got, refuse(http.StatusTooManyRequests, fmt.Sprintf("the limit of %d uploads at once is reached; try again shortly", s.MaxUploads))
+		detail := fmt.Sprintf("the limit of %d uploads at once is reached; try again shortly", s.MaxUploads)
+		return receipt{}, refuse(http.StatusTooManyRequests, detail)
 	}
-	u.Warn = func(warning string) {
-		if len(got.Warnings) < maxWarnings {
-			got.Warnings = append(got.Warnings, warning)
+	body := s.openBody(w, r)
+	defer body.close()
+
+	var stored receipt
+	reading := u.InputOptions()
+	reading.Warn = stored.warn
+	reading.MaxBytes = s.MaxBytes
+	opts := u.SubmitOptions(s.Retention)
+	opts.Warn = stored.warn
+
+	// Submit discards a broken batch only while its context lasts. So the end of
+	// the request reaches it as an error in the input, and its context ends later.
+	jobs := untilDone(r.Context(), input.Read(u.source, body, reading))
+	ctx, cancel := outlive(r.Context(), cleanupTime)
+	defer cancel()
+	batch, err := s.client.Submit(ctx, jobs, opts)
+	stored.Batch = batch
+	return stored, err
+}
+
+// untilDone ends the jobs with an error once the context has ended. The body does
+// that only at its next read, and one read of gzip can hold millions of jobs.
+func untilDone(ctx context.Context, jobs iter.Seq2[tasks.Job, error]) iter.Seq2[tasks.Job, error] {
+	return func(yield func(tasks.Job, error) bool) {
+		for job, err := range jobs {
+			if err == nil && ctx.Err() != nil {
+				yield(tasks.Job{}, context.Cause(ctx))
+				return
+			}
+			if !yield(job, err) {
+				return
+			}
 		}
 	}
-	reading := u.Options()
-	reading.Warn, reading.MaxBytes = u.Warn, s.MaxBytes
-	body := &body{r.Context(), http.MaxBytesReader(nil, r.Body, s.MaxBytes), http.NewResponseController(w), s.MaxSilence}
-	defer context.AfterFunc(r.Context(), body.interrupt)()
-	got.Batch, err = s.client.Submit(r.Context(), input.Read(u.source, body, reading), u.SubmitOptions)
-	if err != nil && u.Batch == "" && !errors.Is(err, tasks.ErrUnavailable) {
-		// Nobody knows this batch's ID, so nobody could resume it.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), discardTimeout)
-		defer cancel()
-		_ = s.client.Delete(ctx, got.ID) // or else it expires
-	}
-	return got, err
 }
 
-func tooLarge(limit int64) error {
-	return fmt.Errorf("%w: the limit is %d bytes", input.ErrTooLarge, limit)
-}
-
-// A body gives up on a client that has stopped sending, and blames the client for its errors.
-type body struct {
-	request  context.Context
-	raw      io.Reader
-	control  *http.ResponseController
-	patience time.Duration
-}
-
-// interrupt ends a read under way, which the end of the request alone does not.
-func (b *body) interrupt() { _ = b.control.SetReadDeadline(time.Now()) }
-
-func (b *body) Read(p []byte) (int, error) {
-	_ = b.control.SetReadDeadline(time.Now().Add(b.patience)) // if it fails, so does the read
-	if b.request.Err() != nil {
-		return 0, context.Cause(b.request)
+// outlive returns a context that ends some time after its parent does.
+func outlive(parent context.Context, extra time.Duration) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(parent))
+	stop := context.AfterFunc(parent, func() { time.AfterFunc(extra, cancel) })
+	return ctx, func() {
+		stop()
+		cancel()
 	}
-	n, err := b.raw.Read(p)
-	var excess *http.MaxBytesError
-	switch {
-	case err == nil:
-	case errors.Is(err, io.EOF):
-		_ = b.control.SetReadDeadline(time.Time{}) // or it would cut a wait short
-	case errors.As(err, &excess):
-		err = tooLarge(excess.Limit)
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		err = refuse(http.StatusRequestTimeout, fmt.Sprintf("no part of the body came for %s", b.patience))
-	default:
-		err = refuse(http.StatusBadRequest, "the body broke off")
-	}
-	return n, err
 }

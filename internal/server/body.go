@@ -1,0 +1,84 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/puzzleq/puzzleq/internal/input"
+)
+
+// checkBodyHeaders refuses an upload that need not be read to be refused.
+func checkBodyHeaders(r *http.Request, maxBytes int64) error {
+	switch strings.ToLower(r.Header.Get("Content-Encoding")) {
+	case "", "identity", "gzip", "x-gzip":
+	default:
+		return refuse(http.StatusUnsupportedMediaType, "send the body as it is, or compressed with gzip")
+	}
+	if r.ContentLength > maxBytes {
+		return tooLarge(maxBytes)
+	}
+	return nil
+}
+
+func tooLarge(limit int64) error {
+	return fmt.Errorf("%w: the limit is %d bytes", input.ErrTooLarge, limit)
+}
+
+// An uploadBody fails when its request ends, or when the client sends too much or
+// falls silent. Its errors are the client's, and have a status that says so.
+type uploadBody struct {
+	request       context.Context
+	raw           io.Reader
+	control       *http.ResponseController
+	maxSilence    time.Duration
+	stopInterrupt func() bool
+}
+
+func (s *server) openBody(w http.ResponseWriter, r *http.Request) *uploadBody {
+	b := &uploadBody{
+		request:    r.Context(),
+		raw:        http.MaxBytesReader(nil, r.Body, s.MaxBytes),
+		control:    http.NewResponseController(w),
+		maxSilence: s.MaxSilence,
+	}
+	b.stopInterrupt = context.AfterFunc(r.Context(), b.interrupt)
+	return b
+}
+
+func (b *uploadBody) close() { b.stopInterrupt() }
+
+// interrupt ends a read under way, which the end of the request alone does not.
+func (b *uploadBody) interrupt() { _ = b.control.SetReadDeadline(time.Now()) }
+
+func (b *uploadBody) Read(p []byte) (int, error) {
+	// The deadline is set first, so that it cannot undo an interrupt that comes after the check.
+	_ = b.control.SetReadDeadline(time.Now().Add(b.maxSilence)) // If this fails, so does the read.
+	if b.request.Err() != nil {
+		return 0, context.Cause(b.request)
+	}
+	n, err := b.raw.Read(p)
+	switch {
+	case err == nil:
+		return n, nil
+	case errors.Is(err, io.EOF):
+		_ = b.control.SetReadDeadline(time.Time{}) // Otherwise it would cut a wait short.
+		return n, err
+	}
+	return n, b.explain(err)
+}
+
+func (b *uploadBody) explain(err error) error {
+	if excess, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return tooLarge(excess.Limit)
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return refuse(http.StatusRequestTimeout, fmt.Sprintf("no part of the body came for %s", b.maxSilence))
+	}
+	return refuse(http.StatusBadRequest, "the body broke off")
+}
