@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"io"
 	"maps"
 	"mime"
@@ -38,6 +39,10 @@ type siteReply struct {
 	mediaType string
 	location  string
 	body      string
+}
+
+func (r siteReply) String() string {
+	return fmt.Sprintf("%d %s (location %q) %.100q", r.status, r.mediaType, r.location, r.body)
 }
 
 // ask sends a request such as "GET /v1/workers". An upload has samplePuzzles as its body.
@@ -79,7 +84,7 @@ func (p sitePair) ask(request string) int {
 	sameHead := is.status == was.status && is.mediaType == was.mediaType && is.location == was.location
 	switch {
 	case !sameHead:
-		p.t.Errorf("%s: the reply was %.200v, and is %.200v", request, was, is)
+		p.t.Errorf("%s: the reply was %s, and is %s", request, was, is)
 	case strings.HasSuffix(was.mediaType, "json"):
 		p.compare.json(request, was.body, is.body)
 	case was.mediaType == "text/csv":

@@ -86,16 +86,6 @@ func (u *user) export(flags ...string) string {
 	return u.run(append([]string{"results", "b", "--json"}, flags...)...).out.String()
 }
 
-// status returns the status of the batch "b", which is zero while there is no such batch.
-func (u *user) status() tasks.Batch {
-	u.t.Helper()
-	var batch tasks.Batch
-	if p := u.run("status", "b", "--json"); p.exitCode() == 0 {
-		testbed.Must(u.t, json.Unmarshal([]byte(p.out.String()), &batch))
-	}
-	return batch
-}
-
 // checkOpens checks that today's binary reads a batch at rest just as the release does.
 func (up *upgrade) checkOpens(state tasks.State) {
 	up.t.Helper()
@@ -116,13 +106,6 @@ func (up *upgrade) checkWhole(u *user) {
 	newComparison(up.t).json("the results", up.want, results)
 	up.old.checkAnswers("in.txt", results)
 	up.today.whole(up.redis.Config(), up.redis.Client, results)
-}
-
-// checkDelete has a user delete the batch, which must leave none of its keys.
-func (up *upgrade) checkDelete(u *user) {
-	up.t.Helper()
-	u.want(0, "delete", "b")
-	noKeys(up.t, up.redis, "puzzleq:*b[}:]*")
 }
 
 // finishWithOldWorker lets a released worker finish the batch, and stops that worker.
@@ -148,7 +131,7 @@ func TestCompatStoredBatches(t *testing.T) {
 				leaveAndResume(up)
 				up.today.worker()
 				up.checkWhole(up.today)
-				up.checkDelete(up.today)
+				up.today.deleteLeavesNothing("b", up.redis)
 			})
 		}
 	})
@@ -214,7 +197,7 @@ func TestCompatLeaseOfAKilledWorker(t *testing.T) {
 		old.midChunk(redis, victim)
 		victim.signal(syscall.SIGKILL)
 
-		today.worker().says("recovered lost work")
+		today.worker().says(recoveredWork)
 		results := today.export("--wait")
 		newComparison(t).json("the results", want, results)
 		old.checkAnswers("boards.txt", results)
@@ -243,7 +226,7 @@ func (up *upgrade) useEveryCommand(client, fleet *user) {
 	if workers := client.workers(); len(workers) != 1 || workers[0].PID != worker.cmd.Process.Pid {
 		up.t.Errorf("the client sees the workers %+v", workers)
 	}
-	up.checkDelete(client)
+	client.deleteLeavesNothing("b", up.redis)
 
 	up.submit(client, "--wait")
 	up.checkWhole(client)
@@ -268,20 +251,20 @@ func TestCompatReleasedClientWithTodaysWorkers(t *testing.T) {
 // If not, it checks that the release refuses today's batch with advice, and does not misread it.
 func (up *upgrade) sameFormat() bool {
 	format := func() string {
-		number, err := up.redis.Client.HGet(up.t.Context(), recordKey, "format").Result()
+		number, err := up.redis.Client.HGet(up.t.Context(), recordKey("b"), "format").Result()
 		testbed.Must(up.t, err)
 		return number
 	}
 	up.submit(up.old)
 	released := format()
-	up.checkDelete(up.old)
+	up.old.deleteLeavesNothing("b", up.redis)
 
 	up.submit(up.today)
 	same := format() == released
 	if !same {
 		up.old.want(2, "results", "b").says("upgrade puzzleq")
 	}
-	up.checkDelete(up.today)
+	up.today.deleteLeavesNothing("b", up.redis)
 	return same
 }
 
@@ -320,7 +303,7 @@ func (up *upgrade) shareBatch(client *user) bool {
 		workers = client.workers()
 		return len(workers) == 2 && workers[0].Jobs+workers[1].Jobs >= total
 	})
-	up.checkDelete(client)
+	client.deleteLeavesNothing("b", up.redis)
 	for _, worker := range fleet {
 		worker.signal(syscall.SIGTERM).exits(0)
 	}

@@ -22,6 +22,7 @@ import (
 // figures are what a benchmark found, by unit.
 type figures map[string]float64
 
+// report prints figures in place of the benchmark's own time.
 func report(b *testing.B, found figures) {
 	b.ReportMetric(0, "ns/op")
 	for unit, value := range found {
@@ -31,12 +32,13 @@ func report(b *testing.B, found figures) {
 
 // medians reports the median of each figure over several runs.
 func medians(b *testing.B, runs int, run func() figures) {
-	all, middle := map[string][]float64{}, figures{}
+	all := map[string][]float64{}
 	for range runs {
 		for unit, value := range run() {
 			all[unit] = append(all[unit], value)
 		}
 	}
+	middle := figures{}
 	for unit, values := range all {
 		slices.Sort(values)
 		middle[unit] = values[len(values)/2]
@@ -44,6 +46,7 @@ func medians(b *testing.B, runs int, run func() figures) {
 	report(b, middle)
 }
 
+// seconds returns how long a function takes.
 func seconds(do func()) float64 {
 	began := time.Now()
 	do()
@@ -51,45 +54,63 @@ func seconds(do func()) float64 {
 }
 
 // A cost is what one command took.
-type cost struct{ wall, cpu, peakMiB float64 }
+type cost struct {
+	wall, cpu float64 // in seconds
+	peakMiB   float64
+}
 
-// measure runs a command with its output in the file "out".
-func (u *user) measure(args ...string) (c cost) {
+// measuredOutput is the file that holds the standard output of the last measured command.
+const measuredOutput = "out"
+
+// measure runs a command that must succeed.
+func (u *user) measure(args ...string) cost {
 	u.t.Helper()
-	out, err := os.Create(filepath.Join(u.dir, "out"))
+	out, err := os.Create(u.path(measuredOutput))
 	testbed.Must(u.t, err)
 	defer out.Close()
 	var stderr text
-	cmd := exec.CommandContext(u.t.Context(), binary, args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = u.dir, u.env, out, &stderr
-	c.wall = seconds(func() {
-		testbed.Must(u.t, cmd.Start())
-		done := make(chan error)
-		go func() { done <- cmd.Wait() }()
-		for poll := time.Tick(50 * time.Millisecond); ; { // the peak that wait reports includes this process's own
-			select {
-			case <-poll:
-				c.peakMiB = max(c.peakMiB, peakMiB(cmd.Process))
-			case err = <-done:
-				return
-			}
-		}
-	})
+	cmd := u.command(args...)
+	cmd.Stdout = out
+	cmd.Stderr = &stderr
+
+	began := time.Now()
+	peak, err := runForPeakMiB(cmd)
+	wall := time.Since(began)
 	if err != nil {
 		u.t.Fatalf("%v: %v: %s", args, err, stderr.String())
 	}
-	c.cpu = (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
-	return c
+	cpu := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	return cost{wall: wall.Seconds(), cpu: cpu.Seconds(), peakMiB: peak}
 }
 
-// keep renames the last measured output.
-func (u *user) keep(name string) {
-	testbed.Must(u.t, os.Rename(filepath.Join(u.dir, "out"), filepath.Join(u.dir, name)))
+// runForPeakMiB runs a command, and samples its peak memory. The peak that wait reports includes this process's own.
+func runForPeakMiB(cmd *exec.Cmd) (float64, error) {
+	if err := cmd.Start(); err != nil {
+		return 0, err
+	}
+	done := make(chan error)
+	go func() { done <- cmd.Wait() }()
+	poll := time.Tick(50 * time.Millisecond)
+	peak := 0.0
+	for {
+		select {
+		case <-poll:
+			peak = max(peak, peakMiB(cmd.Process))
+		case err := <-done:
+			return peak, err
+		}
+	}
+}
+
+// marbles writes random marble boards to boards.txt, without holding them in memory.
+func (u *user) marbles(count int) {
+	u.measure("gen", "marble", "--count", strconv.Itoa(count), "--format", "judge")
+	testbed.Must(u.t, os.Rename(u.path(measuredOutput), u.path("boards.txt")))
 }
 
 // wrote checks how many lines the last measured output has.
 func (u *user) wrote(want int) {
-	out, err := os.Open(filepath.Join(u.dir, "out"))
+	out, err := os.Open(u.path(measuredOutput))
 	testbed.Must(u.t, err)
 	defer out.Close()
 	countLines(u.t, out, want)
@@ -97,62 +118,55 @@ func (u *user) wrote(want int) {
 
 func countLines(t testing.TB, r io.Reader, want int) {
 	got := 0
-	_, err := bufio.NewReaderSize(r, 1<<18).WriteTo(writerFunc(func(p []byte) (int, error) {
+	counter := writerFunc(func(p []byte) (int, error) {
 		got += bytes.Count(p, []byte("\n"))
 		return len(p), nil
-	}))
+	})
+	_, err := bufio.NewReaderSize(r, 1<<18).WriteTo(counter)
 	if err != nil || got != want {
 		t.Fatalf("got %d lines, want %d: %v", got, want, err)
 	}
 }
 
-// peakMiB and cpuSeconds read a running process, on Linux.
+var peakKiBInStatus = regexp.MustCompile(`VmHWM:\s*(\d+)`)
+
+// peakMiB returns the most memory that a running process has had, on Linux. It is 0 once the process has exited.
 func peakMiB(p *os.Process) float64 {
 	status, _ := os.ReadFile("/proc/" + strconv.Itoa(p.Pid) + "/status")
-	if match := regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status); match != nil {
-		return number(string(match[1])) / 1024
+	match := peakKiBInStatus.FindSubmatch(status)
+	if match == nil {
+		return 0
 	}
-	return 0
+	return number(string(match[1])) / 1024
 }
 
-func cpuSeconds(p *os.Process) (total float64) {
+// A cpuMeter measures the CPU time that a running process uses from some moment on, on Linux.
+type cpuMeter struct {
+	process *os.Process
+	before  float64
+}
+
+func startCPUMeter(p *os.Process) cpuMeter {
+	return cpuMeter{process: p, before: cpuSeconds(p)}
+}
+
+func (m cpuMeter) seconds() float64 {
+	return cpuSeconds(m.process) - m.before
+}
+
+func cpuSeconds(p *os.Process) float64 {
 	threads, _ := filepath.Glob("/proc/" + strconv.Itoa(p.Pid) + "/task/*/schedstat")
+	total := 0.0
 	for _, thread := range threads {
-		stat, _ := os.ReadFile(thread)
+		stat, _ := os.ReadFile(thread) // A thread that has just ended counts as 0.
 		nanoseconds, _, _ := strings.Cut(string(stat), " ")
 		total += number(nanoseconds) / 1e9
 	}
 	return total
 }
 
+// number returns the number in a text, or 0 if there is none.
 func number(text string) float64 {
 	n, _ := strconv.ParseFloat(text, 64)
 	return n
-}
-
-func usedMemory(t testing.TB, redis *testbed.Redis) float64 {
-	return number(redis.Client.InfoMap(t.Context(), "memory").Item("Memory", "used_memory"))
-}
-
-// keyBytes leaves out the connections' buffers, which would swamp a small batch.
-func keyBytes(t testing.TB, redis *testbed.Redis) (total float64) {
-	for _, key := range redis.Client.Keys(t.Context(), "puzzleq:*").Val() {
-		total += float64(redis.Client.MemoryUsage(t.Context(), key, 0).Val())
-	}
-	return total
-}
-
-// fresh runs a measurement on a Redis of its own, which it then stops.
-func (u *user) fresh(workers int, measure func(u *user, redis *testbed.Redis, workers []*process)) {
-	redis := testbed.StartRedis(u.t, "--slowlog-log-slower-than", "5000", "--slowlog-max-len", "100000")
-	defer redis.Kill()
-	u = u.via(redis.URL())
-	var started []*process
-	for range workers {
-		started = append(started, u.start("worker").says("worker started"))
-	}
-	measure(u, redis, started)
-	for _, worker := range started {
-		_ = worker.cmd.Process.Kill()
-	}
 }

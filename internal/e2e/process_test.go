@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os/exec"
@@ -118,6 +119,19 @@ func (p *process) signal(signal syscall.Signal) *process {
 	return p
 }
 
+// freeze stops a process that is running, and returns once all its threads have stopped.
+func (p *process) freeze() {
+	p.t.Helper()
+	p.signal(syscall.SIGSTOP)
+	for {
+		_, err := syscall.Wait4(p.cmd.Process.Pid, nil, syscall.WUNTRACED, nil)
+		if !errors.Is(err, syscall.EINTR) {
+			testbed.Must(p.t, err)
+			return
+		}
+	}
+}
+
 func (p *process) hasExited() bool {
 	select {
 	case <-p.exited:
@@ -165,15 +179,4 @@ func (p *process) says(words string) *process {
 func (p *process) prints(want string) {
 	p.t.Helper()
 	testbed.SameLines(p.t, p.out.String(), want)
-}
-
-// spinUntil is like testbed.Eventually, for a state that is too brief to be found by polling.
-func spinUntil(t testing.TB, what string, happened func() bool) {
-	t.Helper()
-	giveUp := time.Now().Add(testbed.Patience)
-	for !happened() {
-		if time.Now().After(giveUp) {
-			t.Fatalf("gave up waiting until %s", what)
-		}
-	}
 }

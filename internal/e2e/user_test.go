@@ -3,11 +3,11 @@
 package e2e
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -17,14 +17,7 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// Most tests have one batch, named "b". These are its private keys, which tests read to time a fault.
-const (
-	recordKey = "puzzleq:batch:{b}"
-	countsKey = recordKey + ":counts"
-	leasesKey = recordKey + ":leases"
-)
-
-// A user runs commands in a folder of their own, against one Redis.
+// A user runs commands in a folder of their own, against one Redis. Most tests have one batch, named "b".
 type user struct {
 	t      testing.TB
 	binary string
@@ -135,6 +128,16 @@ func (u *user) whole(config tasks.Redis, keys redis.Cmdable, want string) {
 	testbed.Whole(u.t, testbed.Connect(u.t, config), keys, "b", want)
 }
 
+// status returns the status of the batch "b", which is zero while there is no such batch.
+func (u *user) status() tasks.Batch {
+	u.t.Helper()
+	var batch tasks.Batch
+	if p := u.run("status", "b", "--json"); p.exitCode() == 0 {
+		testbed.Must(u.t, json.Unmarshal([]byte(p.out.String()), &batch))
+	}
+	return batch
+}
+
 // statusSays waits for words in the status of the batch "b".
 func (u *user) statusSays(words string) {
 	u.t.Helper()
@@ -143,36 +146,26 @@ func (u *user) statusSays(words string) {
 	})
 }
 
-// midChunk submits the batch "b", and returns with its only worker frozen while it holds a lease.
-func (u *user) midChunk(redis *testbed.Redis, worker *process) {
+// deleteLeavesNothing deletes a batch, and checks that its keys are gone from the servers.
+func (u *user) deleteLeavesNothing(batch string, servers ...*testbed.Redis) {
 	u.t.Helper()
-	ctx := u.t.Context()
-	leased := func() bool { return redis.Client.Exists(ctx, leasesKey).Val() == 1 }
-	ended := func() bool { return redis.Client.HExists(ctx, recordKey, "ended").Val() }
-
-	worker.signal(syscall.SIGSTOP)
-	u.submit()
-	testbed.Eventually(u.t, "the worker is frozen with a lease", func() bool {
-		if ended() {
-			u.want(0, "delete", "b")
-			u.submit()
-		}
-		worker.signal(syscall.SIGCONT)
-		// A lease lasts milliseconds, so this looks without a pause.
-		spinUntil(u.t, "the worker has claimed a chunk", func() bool { return leased() || ended() })
-		worker.signal(syscall.SIGSTOP)
-		// The round trip lets a commit that was on its way arrive.
-		testbed.Must(u.t, redis.Client.Ping(ctx).Err())
-		return leased()
-	})
+	if len(batchKeys(u.t, batch, servers)) == 0 {
+		u.t.Fatalf("found no key of the batch %s to delete", batch)
+	}
+	u.want(0, "delete", batch)
+	if left := batchKeys(u.t, batch, servers); len(left) > 0 {
+		u.t.Errorf("delete left %d keys, such as %s", len(left), left[0])
+	}
 }
 
-// noKeys checks that no key matches a pattern.
-func noKeys(t testing.TB, redis *testbed.Redis, pattern string) {
+// batchKeys returns a batch's own keys and its result keys.
+func batchKeys(t testing.TB, batch string, servers []*testbed.Redis) []string {
 	t.Helper()
-	keys, err := redis.Client.Keys(t.Context(), pattern).Result()
-	testbed.Must(t, err)
-	if len(keys) > 0 {
-		t.Errorf("%d keys are left, such as %s", len(keys), keys[0])
+	var all []string
+	for _, server := range servers {
+		keys, err := server.Client.Keys(t.Context(), "puzzleq:*[{:]"+batch+"[}:]*").Result()
+		testbed.Must(t, err)
+		all = append(all, keys...)
 	}
+	return all
 }

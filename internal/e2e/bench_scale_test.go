@@ -1,0 +1,35 @@
+//go:build unix && compose
+
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/puzzleq/puzzleq/internal/testbed"
+	"github.com/puzzleq/puzzleq/producer"
+)
+
+// BenchmarkScale measures the rate of mazes as workers with a CPU limit are added.
+func BenchmarkScale(b *testing.B) {
+	s := startStack(b, "0.15")
+	rateOfOne := 0.0
+	for _, workers := range []int{1, 2, 4, 8} {
+		s.scale(workers)
+		b.Run(fmt.Sprint("workers=", workers), func(b *testing.B) {
+			jobs := slices.Repeat(testbed.Jobs(b, "pacman", 49, 1500), workers)
+			wall := seconds(func() {
+				batch, err := s.client.Submit(b.Context(), producer.Jobs(jobs...), producer.SubmitOptions{})
+				testbed.Must(b, err)
+				_, err = s.client.Wait(b.Context(), batch.ID)
+				testbed.Must(b, err)
+			})
+			rate := float64(len(jobs)) / wall
+			if workers == 1 {
+				rateOfOne = rate
+			}
+			report(b, figures{"jobs/s": rate, "%-of-linear": 100 * rate / rateOfOne / float64(workers)})
+		})
+	}
+}
