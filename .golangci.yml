@@ -39,7 +39,12 @@ linters:
         tasks:
           files: ["**/tasks/*.go", "**/internal/chunk/*.go", "!$test"]
           list-mode: strict
-          allow: [$gostd, github.com/hibiken/asynq, github.com/puzzleq/puzzleq/solver, github.com/puzzleq/puzzleq/tasks]
+          allow:
+            - $gostd
+            - github.com/hibiken/asynq
+            - github.com/puzzleq/puzzleq/internal/ordered
+            - github.com/puzzleq/puzzleq/solver
+            - github.com/puzzleq/puzzleq/tasks
         queue:
           files: ["**/producer/*.go", "**/worker/*.go", "**/internal/store/*.go", "!$test"]
           list-mode: lax

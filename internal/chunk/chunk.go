@@ -1,4 +1,4 @@
-// Package chunk cuts a stream of jobs into units of work, and solves them.
+// Package chunk cuts a stream of jobs into chunks, and solves them.
 package chunk
 
 import (
@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"iter"
 	"slices"
-	"strconv"
 
 	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/tasks"
@@ -20,78 +19,93 @@ const (
 	maxWork  = 6 << 20 // states; some tens of milliseconds
 )
 
-// Split numbers the jobs of a batch and groups them. Where it cuts depends on
-// the jobs alone. It reuses a chunk's memory after that many further chunks
-// have been yielded, so a consumer that keeps none passes 0.
+// Split numbers the jobs of a batch and groups them into chunks. Where it cuts depends on the jobs alone.
+//
+// Split reuses its memory. A chunk stays valid until its own yield has returned, and the yields of the next kept
+// chunks too, so a consumer that keeps no chunk passes 0.
 func Split(batch string, jobs iter.Seq2[tasks.Job, error], kept int) iter.Seq2[[]tasks.Result, error] {
 	return func(yield func([]tasks.Result, error) bool) {
-		ring, count, number := make([]builder, kept+1), 0, 0
+		builders := make([]builder, kept+1)
+		current := &builders[0]
+		chunks, number := 0, 0
 		for job, err := range jobs {
 			if err != nil {
 				yield(nil, err)
 				return
 			}
 			number++
-			if c := &ring[count%len(ring)]; c.add(tasks.JobID{Batch: batch, Number: number}, &job) {
-				if count++; !yield(c.take(), nil) {
-					return
-				}
+			if current.full() {
+				current = &builders[chunks%len(builders)]
+				current.reset()
+			}
+			current.add(tasks.JobID{Batch: batch, Number: number}, &job)
+			if !current.full() {
+				continue
+			}
+			chunks++
+			if !yield(current.results, nil) {
+				return
 			}
 		}
-		if rest := ring[count%len(ring)].take(); len(rest) > 0 {
-			yield(rest, nil)
+		if len(current.results) > 0 && !current.full() {
+			yield(current.results, nil)
 		}
 	}
 }
 
 // A builder gathers one chunk at a time, as Pending results with their own copies of the boards.
 type builder struct {
-	results    []tasks.Result
-	cells      []byte
-	size, work int
-	taken      bool
+	results []tasks.Result
+	cells   []byte // of all the boards
+	size    int    // in bytes
+	work    int    // in states
 }
 
-func (c *builder) add(id tasks.JobID, job *tasks.Job) (full bool) {
-	if c.taken {
-		// Another core used this memory last. One sweep wins it back far sooner than a write per job.
-		clear(c.results)
-		clear(c.cells)
-		*c = builder{results: c.results[:0], cells: c.cells[:0]}
-	}
-	if vet(job); job.Fault == nil {
-		p, start := &job.Puzzle, len(c.cells)
-		c.work += p.Kind.Work(p.Board)
-		c.cells = append(grown(c.cells, len(p.Cells)), p.Cells...)
-		p.Cells = slices.Clip(c.cells[start:])
-	}
-	c.size += len(job.Puzzle.Cells) + len(job.Name) + len(job.Meta)
-	c.results = append(grown(c.results, 1), tasks.Result{ID: id, Job: *job, Outcome: tasks.Outcome{Status: tasks.Pending}})
-	return len(c.results) == MaxJobs || c.size >= maxBytes || c.work >= maxWork
+func (b *builder) full() bool {
+	return len(b.results) == MaxJobs || b.size >= maxBytes || b.work >= maxWork
 }
 
-func (c *builder) take() []tasks.Result {
-	if c.taken {
-		return nil
-	}
-	c.taken = true
-	return c.results
+// reset empties the builder and keeps its memory.
+func (b *builder) reset() {
+	// The memory is in another core's cache. Clearing it in one pass is faster than a cache miss for each job.
+	clear(b.results)
+	clear(b.cells)
+	*b = builder{results: b.results[:0], cells: b.cells[:0]}
 }
 
-// grown makes room for more in few steps, since each leaves its memory behind.
-func grown[T any](items []T, more int) []T {
-	if len(items)+more <= cap(items) {
+func (b *builder) add(id tasks.JobID, job *tasks.Job) {
+	validate(job)
+	if job.Fault == nil {
+		p := &job.Puzzle
+		b.work += p.Kind.Work(p.Board)
+		start := len(b.cells)
+		b.cells = grow(b.cells, len(p.Cells))
+		b.cells = append(b.cells, p.Cells...)
+		p.Cells = slices.Clip(b.cells[start:])
+	}
+	b.size += len(job.Puzzle.Cells) + len(job.Name) + len(job.Meta)
+	b.results = grow(b.results, 1)
+	b.results = append(b.results, tasks.Result{ID: id, Job: *job, Outcome: tasks.Outcome{Status: tasks.Pending}})
+}
+
+// grow makes room for more items. It takes larger steps than append does, because
+// earlier jobs still point into the old array, so it cannot be freed.
+func grow[T any](items []T, more int) []T {
+	needed := len(items) + more
+	if needed <= cap(items) {
 		return items
 	}
-	return append(make([]T, 0, max(len(items)+more, min(16*len(items), maxBytes))), items...)
+	capacity := max(needed, min(16*len(items), maxBytes))
+	return append(make([]T, 0, capacity), items...)
 }
 
-// vet gives a malformed job its fault and takes away its board, so that all
-// that follows can trust a job without one.
-func vet(job *tasks.Job) {
+// validate compacts a job's meta. If the job is malformed, it sets its fault and removes
+// its board, so that later code can trust every job that has no fault.
+func validate(job *tasks.Job) {
 	if len(job.Meta) > 0 {
 		var compact bytes.Buffer
-		if err := json.Compact(&compact, job.Meta); err != nil && job.Fault == nil {
+		err := json.Compact(&compact, job.Meta)
+		if err != nil && job.Fault == nil {
 			job.Fault = &tasks.Fault{Line: job.Line, Cause: "meta is not JSON: " + err.Error()}
 		}
 		job.Meta = compact.Bytes()
@@ -104,12 +118,4 @@ func vet(job *tasks.Job) {
 	if job.Fault != nil {
 		job.Puzzle = solver.Puzzle{Kind: job.Puzzle.Kind}
 	}
-}
-
-// faultText is the error of an invalid job: its place, if it has one, and the cause.
-func faultText(job *tasks.Job) string {
-	if job.File == "" {
-		return job.Fault.Cause
-	}
-	return job.File + ":" + strconv.Itoa(job.Fault.Line) + ": " + job.Fault.Cause
 }
