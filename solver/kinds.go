@@ -12,7 +12,7 @@ import (
 	"github.com/puzzleq/puzzleq/solver/rectangle"
 )
 
-// kinds is the one list of puzzles. Stored data names a kind, so order is free.
+// kinds is the one list of puzzles. Stored data refers to a kind by name, so the order may change.
 var kinds = []*grid.Kind{
 	marble.Kind(),
 	pacman.Kind(),
@@ -47,5 +47,6 @@ func ProblemNumbered(number int) (*grid.Kind, grid.Problem, error) {
 			numbers = append(numbers, strconv.Itoa(problem.Number))
 		}
 	}
-	return nil, grid.Problem{}, fmt.Errorf("unknown problem %d: the problems are %s", number, strings.Join(numbers, ", "))
+	known := strings.Join(numbers, ", ")
+	return nil, grid.Problem{}, fmt.Errorf("unknown problem %d: the problems are %s", number, known)
 }

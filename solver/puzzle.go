@@ -22,12 +22,16 @@ func NewPuzzle(kind string, rows []string, params ...int) (Puzzle, error) {
 	if err != nil {
 		return Puzzle{}, err
 	}
-	p := Puzzle{named, grid.Board{Rows: len(rows), Cells: []byte(strings.Join(rows, "")), Params: params}}
+	board := grid.Board{Rows: len(rows), Cells: []byte(strings.Join(rows, "")), Params: params}
+	if len(rows) > 0 {
+		board.Cols = len(rows[0])
+	}
 	for i, row := range rows {
-		if p.Cols = len(rows[0]); len(row) != p.Cols {
-			return Puzzle{}, fmt.Errorf("row %d has %d cells, but row 1 has %d", i+1, len(row), p.Cols)
+		if len(row) != board.Cols {
+			return Puzzle{}, fmt.Errorf("row %d has %d cells, but row 1 has %d", i+1, len(row), board.Cols)
 		}
 	}
+	p := Puzzle{Kind: named, Board: board}
 	return p, p.Check()
 }
 
@@ -38,14 +42,16 @@ func (p Puzzle) Check() error {
 	case kind == nil:
 		return errors.New("the puzzle has no kind")
 	case p.Rows > kind.MaxSide || p.Cols > kind.MaxSide:
-		return fmt.Errorf("a %d x %d board is over the %s limit of %d x %[4]d", p.Rows, p.Cols, kind.Name, kind.MaxSide)
+		return fmt.Errorf("a %d x %d board is over the %s limit of %d x %[4]d",
+			p.Rows, p.Cols, kind.Name, kind.MaxSide)
 	case p.Rows < 1 || p.Cols < 1 || len(p.Cells) != p.Rows*p.Cols:
 		return fmt.Errorf("%d cells do not make a %d x %d board", len(p.Cells), p.Rows, p.Cols)
 	}
 	if err := p.checkSymbols(); err != nil {
 		return err
 	}
-	if params := kind.ParamCount(); len(p.Params) != params {
+	params := kind.ParamCount()
+	if len(p.Params) != params {
 		return fmt.Errorf("a %s puzzle takes %d numbers after its rows, not %d", kind.Name, params, len(p.Params))
 	}
 	if kind.Check != nil {
@@ -54,6 +60,7 @@ func (p Puzzle) Check() error {
 	return nil
 }
 
+// checkSymbols names the first unknown cell, and every symbol that the board has too few or too many of.
 func (p Puzzle) checkSymbols() error {
 	var faults []string
 	known := 0
@@ -62,19 +69,27 @@ func (p Puzzle) checkSymbols() error {
 		count := p.Count(symbol.Char)
 		known += count
 		if symbol.Count > 0 && count != symbol.Count {
-			faults = append(faults, fmt.Sprintf("the board needs exactly %d %c (%s) and has %d", symbol.Count, symbol.Char, symbol.Name, count))
+			faults = append(faults, fmt.Sprintf("the board needs exactly %d %c (%s) and has %d",
+				symbol.Count, symbol.Char, symbol.Name, count))
 		}
 	}
 	if known < len(p.Cells) {
-		at := slices.IndexFunc(p.Cells, func(cell byte) bool {
-			return !slices.ContainsFunc(p.Kind.Symbols, func(symbol grid.Symbol) bool { return symbol.Char == cell })
-		})
-		faults = slices.Insert(faults, 0, fmt.Sprintf("%q in row %d, column %d is not a %s cell", p.Cells[at:at+1], at/p.Cols+1, at%p.Cols+1, p.Kind.Name))
+		faults = slices.Insert(faults, 0, p.describeUnknownCell())
 	}
 	if faults != nil {
 		return errors.New(strings.Join(faults, "; "))
 	}
 	return nil
+}
+
+// describeUnknownCell names the first cell that is none of the kind's symbols. There must be one.
+func (p Puzzle) describeUnknownCell() string {
+	isUnknown := func(cell byte) bool {
+		return !slices.ContainsFunc(p.Kind.Symbols, func(symbol grid.Symbol) bool { return symbol.Char == cell })
+	}
+	at := slices.IndexFunc(p.Cells, isUnknown)
+	row, col := at/p.Cols+1, at%p.Cols+1
+	return fmt.Sprintf("%q in row %d, column %d is not a %s cell", p.Cells[at:at+1], row, col, p.Kind.Name)
 }
 
 // An IllegalMoveError is a move that the rules do not allow.
@@ -104,13 +119,18 @@ func (p Puzzle) Replay(path string, show func([]grid.Piece)) (won bool, err erro
 		if made == len(path) {
 			return won, nil
 		}
-		switch dir := strings.IndexByte(p.Kind.Letters, path[made]); {
-		case dir < 0:
-			return false, &IllegalMoveError{made + 1, fmt.Sprintf("%q is not one of %s", path[made:made+1], p.Kind.Letters)}
-		case won:
-			return false, &IllegalMoveError{made + 1, "the puzzle is already won"}
-		case !p.Kind.Move(p.Board, pieces, grid.Direction(dir)):
-			return false, &IllegalMoveError{made + 1, fmt.Sprintf("%c is not allowed there", path[made])}
+		letter := path[made : made+1]
+		dir := strings.IndexByte(p.Kind.Letters, path[made])
+		if dir < 0 {
+			reason := fmt.Sprintf("%q is not one of %s", letter, p.Kind.Letters)
+			return false, &IllegalMoveError{Move: made + 1, Reason: reason}
+		}
+		if won {
+			return false, &IllegalMoveError{Move: made + 1, Reason: "the puzzle is already won"}
+		}
+		allowed := p.Kind.Move(p.Board, pieces, grid.Direction(dir))
+		if !allowed {
+			return false, &IllegalMoveError{Move: made + 1, Reason: letter + " is not allowed there"}
 		}
 	}
 }

@@ -45,18 +45,20 @@ func (s *Solver) Solve(ctx context.Context, p Puzzle) (Solution, error) {
 	if budget <= 0 {
 		budget = DefaultMaxStates
 	}
-	path, found, err := s.searcher.Search(ctx, s.planner(p.Kind).Plan(p.Board), p.Kind.Letters, budget)
+	space := s.planner(p.Kind).Plan(p.Board)
+	path, found, err := s.searcher.Search(ctx, space, p.Kind.Letters, budget)
 	return Solution{Solvable: found, Path: path}, err
 }
 
+// planner returns this solver's planner for a kind, and makes it at the first use.
 func (s *Solver) planner(kind *grid.Kind) grid.Planner {
-	planner, ok := s.planners[kind]
-	if !ok {
-		if s.planners == nil {
-			s.planners = map[*grid.Kind]grid.Planner{}
-		}
-		planner = kind.NewPlanner()
-		s.planners[kind] = planner
+	if planner, ok := s.planners[kind]; ok {
+		return planner
 	}
+	if s.planners == nil {
+		s.planners = map[*grid.Kind]grid.Planner{}
+	}
+	planner := kind.NewPlanner()
+	s.planners[kind] = planner
 	return planner
 }

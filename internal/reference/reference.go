@@ -12,46 +12,70 @@ import (
 
 // Shortest returns the fewest moves that win a valid puzzle, or -1.
 func Shortest(p solver.Puzzle) int {
-	pieces := p.Kind.Pieces(p.Board)
-	if p.Kind.Won(p.Board, pieces) {
+	g := newGame(p)
+	if p.Kind.Won(p.Board, g.pieces) {
 		return 0
 	}
-	// A position is the movers' cells, as the digits of one number.
-	var movers []*grid.Piece
-	positions := 1
-	for i := range pieces {
-		if pieces[i].Role == grid.Mover {
-			movers, positions = append(movers, &pieces[i]), positions*len(p.Cells)
-		}
-	}
-	position := func() (number int) {
-		for _, mover := range slices.Backward(movers) {
-			number = number*len(p.Cells) + mover.Row*p.Cols + mover.Col
-		}
-		return number
-	}
-	seen, from := make([]bool, positions), slices.Clone(pieces)
-	for moves, level := 1, []int{position()}; len(level) > 0; moves++ {
+	seen := make([]bool, g.positions)
+	before := slices.Clone(g.pieces)
+	level := []int{g.position()}
+	for moves := 1; len(level) > 0; moves++ {
 		var next []int
-		for _, number := range level {
-			for _, mover := range movers {
-				cell := number % len(p.Cells)
-				mover.Row, mover.Col, number = cell/p.Cols, cell%p.Cols, number/len(p.Cells)
-			}
-			copy(from, pieces)
+		for _, from := range level {
+			g.setPosition(from)
+			copy(before, g.pieces)
 			for dir := range grid.Direction(4) {
-				if copy(pieces, from); !p.Kind.Move(p.Board, pieces, dir) {
+				copy(g.pieces, before)
+				allowed := p.Kind.Move(p.Board, g.pieces, dir)
+				if !allowed {
 					continue
 				}
-				if p.Kind.Won(p.Board, pieces) {
+				if p.Kind.Won(p.Board, g.pieces) {
 					return moves
 				}
-				if to := position(); !seen[to] {
-					seen[to], next = true, append(next, to)
+				to := g.position()
+				if !seen[to] {
+					seen[to] = true
+					next = append(next, to)
 				}
 			}
 		}
 		level = next
 	}
 	return -1
+}
+
+// A game is the pieces on a board. Its position is one number, whose digits are the cells of the movers.
+type game struct {
+	pieces      []grid.Piece
+	movers      []*grid.Piece // they point into pieces
+	cols, cells int
+	positions   int // every position is less than this
+}
+
+func newGame(p solver.Puzzle) *game {
+	g := &game{pieces: p.Kind.Pieces(p.Board), cols: p.Cols, cells: len(p.Cells), positions: 1}
+	for i := range g.pieces {
+		if g.pieces[i].Role == grid.Mover {
+			g.movers = append(g.movers, &g.pieces[i])
+			g.positions *= g.cells
+		}
+	}
+	return g
+}
+
+func (g *game) position() int {
+	position := 0
+	for _, mover := range slices.Backward(g.movers) {
+		position = position*g.cells + mover.Row*g.cols + mover.Col
+	}
+	return position
+}
+
+func (g *game) setPosition(position int) {
+	for _, mover := range g.movers {
+		cell := position % g.cells
+		mover.Row, mover.Col = cell/g.cols, cell%g.cols
+		position /= g.cells
+	}
 }

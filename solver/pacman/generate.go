@@ -17,33 +17,48 @@ func generate(rng *rand.Rand, shape grid.Shape) (grid.Board, error) {
 	t := terrain.Builder{Rand: rng, Floor: empty, Wall: wall}
 	var b grid.Board
 	if shape.Maze && min(shape.Rows, shape.Cols) >= 5 {
-		b = arcade(t, shape)
+		b = mazeWithTunnels(t, shape)
 	} else {
 		b = t.Walls(shape, 0.05, 0.4)
 	}
-	if !shape.Tricky || !t.Align(b, pacman, ghost, pacman) {
+	aligned := false
+	if shape.Tricky {
+		aligned = t.Align(b, pacman, ghost, pacman)
+	}
+	if !aligned {
 		t.Place(b, pacman, pacman)
 	}
-	// A ghost closes a corridor, so a maze gets far fewer.
-	haunts, share := byte(wall), rng.Float64()*0.4
-	if shape.Maze {
-		haunts, share = empty, share/20
-	}
-	for at, cell := range b.Cells {
-		if cell == haunts && rng.Float64() < share {
-			b.Cells[at] = ghost
-		}
-	}
+	addGhosts(rng, b, shape.Maze)
 	return b, nil
 }
 
-// arcade is a maze in a border, with a tunnel across each pair of edges.
-func arcade(t terrain.Builder, shape grid.Shape) grid.Board {
-	shape.Rows, shape.Cols = shape.Rows-2, shape.Cols-2
+// addGhosts turns a random share of the walls into ghosts. In a maze they take the
+// place of floor instead, and are far fewer, because each one closes a corridor.
+func addGhosts(rng *rand.Rand, b grid.Board, maze bool) {
+	replaced := byte(wall)
+	share := rng.Float64() * 0.4
+	if maze {
+		replaced = empty
+		share /= 20
+	}
+	for at, cell := range b.Cells {
+		if cell == replaced && rng.Float64() < share {
+			b.Cells[at] = ghost
+		}
+	}
+}
+
+// mazeWithTunnels returns a maze in a border, with a tunnel across each pair of edges.
+func mazeWithTunnels(t terrain.Builder, shape grid.Shape) grid.Board {
+	shape.Rows -= 2
+	shape.Cols -= 2
 	b := t.Frame(t.Walls(shape, 0, 0))
 	// The first half of a side has its rooms on the odd lines.
-	row, col := 1+2*t.IntN((b.Rows+1)/4), 1+2*t.IntN((b.Cols+1)/4)
-	b.Row(row)[0], b.Row(row)[b.Cols-1] = empty, empty
-	b.Row(0)[col], b.Row(b.Rows - 1)[col] = empty, empty
+	row := 1 + 2*t.IntN((b.Rows+1)/4)
+	col := 1 + 2*t.IntN((b.Cols+1)/4)
+	b.Row(row)[0] = empty
+	b.Row(row)[b.Cols-1] = empty
+	b.Row(0)[col] = empty
+	b.Row(b.Rows - 1)[col] = empty
 	return b
 }

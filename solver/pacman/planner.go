@@ -11,12 +11,17 @@ import (
 )
 
 // Only the open cells are numbered. The two Pac-Men are alike, so a state is
-// the higher number, shifted, beside the lower, and 0 stands for every merge.
+// high<<shift | low, for the higher and the lower of their numbers.
+const merged bfs.State = 0 // stands for every state with both on one cell
+
+// These stand in place of a number, for the cells that are not open.
 const (
-	merged  bfs.State = 0
-	haunted           = math.MaxUint16 // in place of a number: a ghost's cell
-	blocked           = haunted - 1    // in place of a number: a wall
+	ghostNumber = math.MaxUint16
+	wallNumber  = ghostNumber - 1
 )
+
+// The bound is given up once the search has visited one in patienceShare of the states.
+const patienceShare = 32
 
 type place struct{ row, col int16 }
 
@@ -30,15 +35,16 @@ type planner struct {
 
 func (p *planner) Plan(b grid.Board) bfs.Space {
 	p.rows, p.cols = b.Rows, b.Cols
-	p.number(b)
+	p.numberCells(b)
 	p.shift = uint32(bits.Len(uint(len(p.places))))
 	p.steps = slices.Grow(p.steps[:0], len(p.places))
 	for number, at := range p.places {
 		step := func(row, col int) uint16 {
-			if next := p.numbers[row*b.Cols+col]; next != blocked {
-				return next
+			next := p.numbers[row*b.Cols+col]
+			if next == wallNumber {
+				return uint16(number)
 			}
-			return uint16(number)
+			return next
 		}
 		row, col := int(at.row), int(at.col)
 		p.steps = append(p.steps, [4]uint16{
@@ -48,25 +54,32 @@ func (p *planner) Plan(b grid.Board) bfs.Space {
 			grid.Left:  step(row, wrap(col-1, b.Cols)),
 		})
 	}
-	low, high := p.numbers[bytes.IndexByte(b.Cells, pacman)], p.numbers[bytes.LastIndexByte(b.Cells, pacman)]
+	low := p.numbers[bytes.IndexByte(b.Cells, pacman)]
+	high := p.numbers[bytes.LastIndexByte(b.Cells, pacman)]
 	return bfs.Space{
-		Rules: p, Start: bfs.State(high)<<p.shift | bfs.State(low), Goal: merged, Size: len(p.places) << p.shift,
-		Guide: p, Patience: pairs(b) / 32,
+		Rules:    p,
+		Start:    bfs.State(high)<<p.shift | bfs.State(low),
+		Goal:     merged,
+		Size:     len(p.places) << p.shift,
+		Guide:    p,
+		Patience: pairs(b) / patienceShare,
 	}
 }
 
-func (p *planner) number(b grid.Board) {
-	p.numbers, p.places = p.numbers[:0], p.places[:0]
+// numberCells numbers the open cells in reading order.
+func (p *planner) numberCells(b grid.Board) {
+	p.numbers = p.numbers[:0]
+	p.places = p.places[:0]
 	for row := range b.Rows {
 		for col, cell := range b.Row(row) {
 			switch cell {
 			case wall:
-				p.numbers = append(p.numbers, blocked)
+				p.numbers = append(p.numbers, wallNumber)
 			case ghost:
-				p.numbers = append(p.numbers, haunted)
+				p.numbers = append(p.numbers, ghostNumber)
 			default:
 				p.numbers = append(p.numbers, uint16(len(p.places)))
-				p.places = append(p.places, place{int16(row), int16(col)})
+				p.places = append(p.places, place{row: int16(row), col: int16(col)})
 			}
 		}
 	}
@@ -84,10 +97,11 @@ func wrap(index, size int) int {
 }
 
 func (p *planner) Expand(from []bfs.Node, to []bfs.Successors) {
-	shift := p.shift % 32
+	shift := p.shift % 32 // The remainder spares each shift a check of its range.
 	for i, node := range from {
 		state := node.State
 		one, other := &p.steps[state>>shift], &p.steps[state&(1<<shift-1)]
+		// Each case overwrites next, with no early return, so that it compiles without branches.
 		steer := func(dir grid.Direction) bfs.State {
 			a, b := bfs.State(one[dir]), bfs.State(other[dir])
 			high, low := max(a, b), min(a, b)
@@ -95,7 +109,7 @@ func (p *planner) Expand(from []bfs.Node, to []bfs.Successors) {
 			if high == low {
 				next = merged
 			}
-			if high == haunted {
+			if high == ghostNumber {
 				next = state
 			}
 			return next
@@ -113,7 +127,8 @@ func (p *planner) Expand(from []bfs.Node, to []bfs.Successors) {
 func (p *planner) Bound(state bfs.State) int {
 	shift := p.shift % 32
 	high, low := p.places[state>>shift], p.places[state&(1<<shift-1)]
-	rows, cols := int(high.row-low.row), int(high.col-low.col)
+	rows := int(high.row - low.row) // The higher number is never on an earlier row.
+	cols := int(high.col - low.col)
 	cols = max(cols, -cols)
 	return min(rows, p.rows-rows) + min(cols, p.cols-cols)
 }

@@ -8,42 +8,67 @@ import (
 	"github.com/puzzleq/puzzleq/solver/internal/terrain"
 )
 
-// generate picks a rectangle small enough to get between the walls. A tricky
-// board has one of any size, or starts on its finish, or has a wall under it.
+// A trick is a case that solutions tend to get wrong.
+type trick int
+
+const (
+	noTrick      trick = iota
+	anySize            // the rectangle may be as large as the grid
+	noMoves            // it starts on its finish
+	walledFinish       // there is a wall under its finish
+
+	trickCount = 3
+)
+
+// generate makes a board whose rectangle is small enough to get between the walls. A tricky board has one of the tricks.
 func generate(rng *rand.Rand, shape grid.Shape) (grid.Board, error) {
-	const anySize, noMoves, walledFinish = 1, 2, 3
-	trick := 0
+	chosen := noTrick
 	if shape.Tricky {
-		trick = 1 + rng.IntN(3)
+		chosen = trick(1 + rng.IntN(trickCount))
 	}
-	side := func(of int) int {
-		switch {
-		case shape.Maze:
-			return 1
-		case trick == anySize:
-			return 1 + rng.IntN(of)
-		case shape.Density > 0:
-			of = int(min(float64(of), 3/math.Sqrt(shape.Density)))
-		}
-		return 1 + rng.IntN(max(of/3, 1))
+	height := randomSide(rng, shape.Rows, shape, chosen)
+	width := randomSide(rng, shape.Cols, shape, chosen)
+
+	// At about this density, the places where the rectangle fits stop being connected.
+	maxDensity := 0.45 / math.Pow(float64(height*width), 0.9)
+	t := terrain.Builder{Rand: rng, Floor: empty, Wall: wall}
+	b := t.Walls(shape, maxDensity/4, maxDensity)
+
+	randomPlace := func() (row, col int) {
+		row = 1 + rng.IntN(b.Rows-height+1)
+		col = 1 + rng.IntN(b.Cols-width+1)
+		return row, col
 	}
-	height, width := side(shape.Rows), side(shape.Cols)
-	crowded := 0.45 / math.Pow(float64(height*width), 0.9) // about where the free placements fall apart
-	b := terrain.Builder{Rand: rng, Floor: empty, Wall: wall}.Walls(shape, crowded/4, crowded)
-	b.Params = append(make([]int, 0, 6), height, width)
-	for range 2 {
-		b.Params = append(b.Params, 1+rng.IntN(b.Rows-height+1), 1+rng.IntN(b.Cols-width+1))
+	startRow, startCol := randomPlace()
+	finishRow, finishCol := randomPlace()
+	if chosen == noMoves {
+		finishRow, finishCol = startRow, startCol
 	}
-	if trick == noMoves {
-		copy(b.Params[4:], b.Params[2:])
-	}
+	b.Params = []int{height, width, startRow, startCol, finishRow, finishCol}
+
 	start, finish := ends(b)
 	removeWalls(b, &finish)
-	if trick == walledFinish {
-		b.Row(finish.Row + rng.IntN(height))[finish.Col+rng.IntN(width)] = wall
+	if chosen == walledFinish {
+		row := finish.Row + rng.IntN(height)
+		col := finish.Col + rng.IntN(width)
+		b.Row(row)[col] = wall
 	}
 	removeWalls(b, &start)
 	return b, nil
+}
+
+// randomSide returns the rectangle's height or width, for that side of the grid.
+func randomSide(rng *rand.Rand, gridSide int, shape grid.Shape, chosen trick) int {
+	room := gridSide
+	switch {
+	case shape.Maze:
+		return 1
+	case chosen == anySize:
+		return 1 + rng.IntN(gridSide)
+	case shape.Density > 0:
+		room = int(min(float64(gridSide), 3/math.Sqrt(shape.Density)))
+	}
+	return 1 + rng.IntN(max(room/3, 1))
 }
 
 func removeWalls(b grid.Board, under *grid.Piece) {

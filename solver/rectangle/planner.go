@@ -10,13 +10,15 @@ import (
 	"github.com/puzzleq/puzzleq/solver/internal/bfs"
 )
 
-// A state is the row of the rectangle's top-left cell plus 1, shifted, beside
-// its column. That leaves a spare row above and below the grid and a spare
-// column after each row, which are barred, so a move needs no edge check.
+// The bound is given up once the search has visited one in patienceShare of the cells.
+const patienceShare = 3
+
+// A planner's state is (row+1)<<shift | col, for the rectangle's top-left cell. That leaves a spare row above and
+// below the grid, and a spare column after each row. Those states are barred, so a move needs no check for the edge.
 type planner struct {
-	lattice  bfs.Lattice
-	shift    uint32
-	row, col int // of the finish state
+	lattice          bfs.Lattice
+	shift            uint32
+	goalRow, goalCol int // the two parts of the goal's state
 }
 
 func (p *planner) Plan(b grid.Board) bfs.Space {
@@ -24,49 +26,75 @@ func (p *planner) Plan(b grid.Board) bfs.Space {
 	if coversWall(b, &finish) {
 		return bfs.Space{}
 	}
-	p.shift = uint32(max(6, bits.Len(uint(b.Cols))))
-	p.row, p.col = finish.Row+1, finish.Col
-	size, stride := (b.Rows+2)<<p.shift, 1<<p.shift
-	barred := slices.Grow(p.lattice.Barred[:0], size/64+1)[:size/64+1] // widen reads a word ahead
+	p.shift = uint32(max(6, bits.Len(uint(b.Cols)))) // A row is a whole number of 64-bit words.
+	p.goalRow, p.goalCol = finish.Row+1, finish.Col
+	stride := 1 << p.shift
+	size := (b.Rows + 2) * stride
+
+	// Bar all but the empty cells, and then every state from which the rectangle would reach a barred one.
+	words := size/64 + 1 // extendBarred reads a word ahead.
+	barred := slices.Grow(p.lattice.Barred[:0], words)[:words]
 	for i := range barred {
 		barred[i] = math.MaxUint64
 	}
 	for row := range b.Rows {
 		packRow(barred[(row+1)*stride/64:], b.Row(row))
 	}
-	widen(barred, start.Width, 1)
-	widen(barred, start.Height, stride)
+	extendBarred(barred, start.Width, 1)
+	extendBarred(barred, start.Height, stride)
+
 	p.lattice = bfs.Lattice{Stride: bfs.State(stride), Barred: barred}
-	state := func(at grid.Piece) bfs.State { return bfs.State((at.Row+1)<<p.shift | at.Col) }
-	return bfs.Space{Rules: &p.lattice, Start: state(start), Goal: state(finish), Size: size, Guide: p, Patience: len(b.Cells) / 3}
+	return bfs.Space{
+		Rules:    &p.lattice,
+		Start:    p.state(&start),
+		Goal:     p.state(&finish),
+		Size:     size,
+		Guide:    p,
+		Patience: len(b.Cells) / patienceShare,
+	}
 }
 
-// packRow sets a bit for each wall, and for each place past the row's end. The
-// symbols differ in their lowest bit, and one multiplication gathers eight of those.
+func (p *planner) state(at *grid.Piece) bfs.State { return bfs.State((at.Row+1)<<p.shift | at.Col) }
+
+// wallBlock is a word's worth of walls.
+const wallBlock = "1111111111111111111111111111111111111111111111111111111111111111"
+
+// packRow sets a bit for each wall, and for each place past the row's end.
 func packRow(barred []uint64, cells []byte) {
-	const lowBits, gather = 0x0101010101010101, 0x0102040810204080
 	for word := range (len(cells) + 63) / 64 {
 		rest := cells[word*64:]
 		if len(rest) < 64 {
-			padded := [64]byte([]byte(solidRow))
+			padded := [64]byte([]byte(wallBlock))
 			copy(padded[:], rest)
 			rest = padded[:]
 		}
 		block := (*[64]byte)(rest)
-		eight := func(at int) uint64 { return binary.LittleEndian.Uint64(block[at:]) & lowBits * gather >> 56 << at }
-		barred[word] = eight(0) | eight(8) | eight(16) | eight(24) | eight(32) | eight(40) | eight(48) | eight(56)
+		barred[word] = packEight(block, 0) | packEight(block, 8) | packEight(block, 16) | packEight(block, 24) |
+			packEight(block, 32) | packEight(block, 40) | packEight(block, 48) | packEight(block, 56)
 	}
 }
 
-const solidRow = "1111111111111111111111111111111111111111111111111111111111111111"
+// packEight returns the bits of eight cells from at on, in their place in the block's word. A wall and
+// an empty cell differ in their lowest bit, and one multiplication gathers eight of those in the top byte.
+func packEight(block *[64]byte, at int) uint64 {
+	const (
+		lowBits = 0x0101010101010101
+		gather  = 0x0102040810204080
+	)
+	walls := binary.LittleEndian.Uint64(block[at:]) & lowBits
+	return (walls * gather >> 56) << at
+}
 
-// widen also bars each state that has a barred one among the length states from
-// it, stride apart. Each pass doubles the length that has been covered.
-func widen(barred []uint64, length, stride int) {
+// extendBarred also bars each state that has a barred one among the length states
+// from it, stride apart. Each pass doubles the length that has been covered.
+func extendBarred(barred []uint64, length, stride int) {
 	for covered := 1; covered < length; {
 		step := min(covered, length-covered)
-		ahead, offset := barred[step*stride/64:], uint(step*stride%64)
-		for i := range len(ahead) - 1 { // the states past this are too near the bottom, and barred already
+		ahead := barred[step*stride/64:]
+		offset := uint(step * stride % 64)
+		// The words that this loop leaves out are too near the bottom, and barred already.
+		for i := range len(ahead) - 1 {
+			// The second word is shifted by 64-offset in two steps, since a shift under 64 needs no range check.
 			barred[i] |= ahead[i]>>offset | ahead[i+1]<<1<<(63-offset)
 		}
 		covered += step
@@ -75,7 +103,8 @@ func widen(barred []uint64, length, stride int) {
 
 // Bound is the distance to the finish if there were no walls.
 func (p *planner) Bound(state bfs.State) int {
-	shift := p.shift % 32
-	rows, cols := int(state>>shift)-p.row, int(state&(1<<shift-1))-p.col
+	shift := p.shift % 32 // The remainder spares each shift a check of its range.
+	rows := int(state>>shift) - p.goalRow
+	cols := int(state&(1<<shift-1)) - p.goalCol
 	return max(rows, -rows) + max(cols, -cols)
 }

@@ -25,23 +25,23 @@ type Node struct {
 
 // Rules are a puzzle's moves.
 type Rules interface {
-	// Expand sets to[i] to the successors of from[i]. It takes many states a
-	// call, so that the call itself costs next to nothing.
+	// Expand sets to[i] to the successors of from[i]. It takes many states at
+	// once, so that they share the cost of the call.
 	Expand(from []Node, to []Successors)
 }
 
-// A Space is what a search runs through. The zero Space has no path.
+// A Space is the states and moves of one puzzle. The zero Space has no path.
 type Space struct {
 	Rules       Rules
 	Start, Goal State // a puzzle with many winning states maps them all to Goal
 	Size        int   // every state is less than this
 	Guide       Guide // optional
-	Patience    int   // how many states Guide may visit before plain order takes over
+	Patience    int   // how many states guided order may visit before the search starts again in plain order
 }
 
 const (
 	block        = 256     // states per call to Expand
-	pollInterval = 1 << 14 // states between looks at the context
+	pollInterval = 1 << 14 // states between checks of the context
 )
 
 // A Searcher holds the memory that searches reuse. Its zero value is ready.
@@ -53,83 +53,102 @@ const (
 type Searcher struct {
 	nodes []Node
 	seen  []uint64  // a bit per state, all zero between searches
-	open  [3][]Node // a guided search's candidates, by their detour
+	open  [3][]Node // the candidates of guided order, by their detour
 	next  [block]Successors
 	path  []byte
 }
 
-// Search returns a shortest path, spelled with a letter for each of the four
-// moves. The path depends on the space alone. Search fails with ErrBudget past
-// budget states, or with the context's error.
-func (s *Searcher) Search(ctx context.Context, space Space, letters string, budget int) (path string, found bool, err error) {
+// Search returns a shortest path, spelled with a letter for each of the four moves. The path depends on the space alone.
+//
+// Search fails with the context's error, or with ErrBudget if it has to visit more than budget states, counting the
+// start and the goal. When it starts again in plain order, the count starts again too.
+func (s *Searcher) Search(
+	ctx context.Context, space Space, letters string, budget int,
+) (path string, found bool, err error) {
 	if space.Rules == nil {
 		return "", false, nil
 	}
-	if words := space.Size/64 + 1; words > len(s.seen) {
+	words := space.Size/64 + 1
+	if words > len(s.seen) {
 		s.seen = make([]uint64, max(words, 2*len(s.seen)))
 	}
-	if err = errMisled; space.Guide != nil {
-		err = s.guided(ctx, space, budget)
+	defer s.reset(&space)
+	if err := s.explore(ctx, &space, budget); err != nil {
+		return "", false, err
 	}
-	if errors.Is(err, errMisled) {
-		s.forget(space)
-		err = s.plain(ctx, space, budget)
-	}
-	defer s.forget(space)
-	last := len(s.nodes) - 1 // the goal, if it was reached; states are visited in blocks
-	for found = s.has(space.Goal); found && s.nodes[last].State != space.Goal; {
+
+	// States are visited in blocks, so some may follow the goal. They do not count against the budget.
+	found = s.isSeen(space.Goal)
+	last := len(s.nodes) - 1
+	for found && s.nodes[last].State != space.Goal {
 		last--
 	}
-	switch {
-	case err != nil:
-		return "", false, err
-	case last >= budget:
+	if last >= budget {
 		return "", false, ErrBudget
-	case found:
-		path = s.trace(last, [4]byte([]byte(letters)))
 	}
-	return path, found, nil
+	if !found {
+		return "", false, nil
+	}
+	return s.pathTo(last, [4]byte([]byte(letters))), true, nil
 }
 
-// plain visits states in order of the moves made, until the goal is among them.
-func (s *Searcher) plain(ctx context.Context, space Space, budget int) error {
-	lattice := s.bar(space)
+// explore visits states until the goal is among them, or none is left.
+func (s *Searcher) explore(ctx context.Context, space *Space, budget int) error {
+	if space.Guide != nil {
+		err := s.exploreGuided(ctx, space, budget)
+		if !errors.Is(err, errWeakBound) {
+			return err
+		}
+		s.reset(space)
+	}
+	return s.explorePlain(ctx, space, budget)
+}
+
+// explorePlain visits states in order of the moves made. The nodes before head have been expanded.
+func (s *Searcher) explorePlain(ctx context.Context, space *Space, budget int) error {
+	lattice, isLattice := space.Rules.(*Lattice)
+	s.markBarred(space)
 	s.reserve(1)
 	s.visit(Node{State: space.Start})
-	for head, poll := 0, pollInterval; head < len(s.nodes) && !s.has(space.Goal); {
+	head, nextPoll := 0, pollInterval
+	for head < len(s.nodes) && !s.isSeen(space.Goal) {
 		if len(s.nodes) > budget {
 			return ErrBudget
 		}
-		if head > poll {
+		if head > nextPoll {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			poll += pollInterval
+			nextPoll += pollInterval
 		}
 		s.reserve(4 * block)
-		if lattice != nil {
-			head = s.walk(head, lattice.Stride)
+		if isLattice {
+			head = s.expandLattice(head, lattice.Stride)
 			continue
 		}
-		next := s.next[:min(block, len(s.nodes)-head)]
-		space.Rules.Expand(s.nodes[head:head+len(next)], next)
-		s.visitAll(head, next)
-		head += len(next)
+		count := min(block, len(s.nodes)-head)
+		space.Rules.Expand(s.nodes[head:head+count], s.next[:count])
+		s.visitAll(head, s.next[:count])
+		head += count
 	}
 	return nil
 }
 
-// visitAll appends the unseen successors of the nodes from parent on. Whether a
-// state is new cannot be predicted, so each is written, and kept by arithmetic.
+// visitAll appends the unseen successors of the nodes from parent on.
+//
+// The processor cannot predict whether a state is new, so this loop has no branch for it. Every state is written at
+// the tail, and the tail advances only if the state's bit was clear.
 func (s *Searcher) visitAll(parent int, successors []Successors) {
-	seen, nodes, tail := s.seen, s.nodes[:cap(s.nodes)], len(s.nodes)
-	link := uint32(parent) * 4
+	seen := s.seen
+	nodes := s.nodes[:cap(s.nodes)]
+	tail := len(s.nodes)
 	add := func(state State, link uint32) {
 		word := seen[state/64]
 		seen[state/64] = word | 1<<(state%64)
-		nodes[tail] = Node{state, link}
+		nodes[tail] = Node{State: state, link: link}
 		tail += int(^word >> (state % 64) & 1)
 	}
+	link := uint32(parent) * 4
 	for i := range successors {
 		to := &successors[i]
 		add(to[0], link)
@@ -141,38 +160,45 @@ func (s *Searcher) visitAll(parent int, successors []Successors) {
 	s.nodes = s.nodes[:tail]
 }
 
-func (s *Searcher) has(state State) bool { return s.seen[state/64]>>(state%64)&1 != 0 }
+func (s *Searcher) isSeen(state State) bool { return s.seen[state/64]>>(state%64)&1 != 0 }
 
 func (s *Searcher) visit(node Node) {
 	s.seen[node.State/64] |= 1 << (node.State % 64)
 	s.nodes = append(s.nodes, node)
 }
 
-// reserve makes room for more nodes. Growing fourfold leaves little garbage,
-// and the part that stays unused is never touched.
+// reserve makes room for more nodes, at most 4*block. Growing fourfold leaves
+// little garbage, and the part that stays unused is never touched.
 func (s *Searcher) reserve(more int) {
 	if len(s.nodes)+more > cap(s.nodes) {
-		s.nodes = append(make([]Node, 0, max(4*cap(s.nodes), 16*block)), s.nodes...)
+		capacity := max(4*cap(s.nodes), 16*block)
+		s.nodes = append(make([]Node, 0, capacity), s.nodes...)
 	}
 }
 
-// trace follows the links back from a node, and so spells the path from its end.
-func (s *Searcher) trace(at int, letters [4]byte) string {
+// pathTo spells the path to the node with that index. It follows the links back, so it writes the last letter first.
+func (s *Searcher) pathTo(at int, letters [4]byte) string {
 	nodes := s.nodes
 	if len(s.path) < at {
 		s.path = make([]byte, cap(nodes))
 	}
-	path, start := s.path, len(s.path)
-	for ; at > 0; at = int(nodes[at].link / 4) {
+	path := s.path
+	start := len(path)
+	for at > 0 {
+		link := nodes[at].link
 		start--
-		path[start] = letters[nodes[at].link%4]
+		path[start] = letters[link%4]
+		at = int(link / 4)
 	}
 	return string(path[start:])
 }
 
-// forget empties seen, in time that follows what the search wrote to it.
-func (s *Searcher) forget(space Space) {
-	if _, barred := space.Rules.(*Lattice); barred || space.Size/64 < 8*len(s.nodes) {
+// reset empties nodes and seen. After a search that visited little of its space, it clears only the words of seen that
+// were written. A lattice's barred states are not in nodes, so it always needs all of them cleared.
+func (s *Searcher) reset(space *Space) {
+	_, isLattice := space.Rules.(*Lattice)
+	visitedMuch := space.Size/64 < 8*len(s.nodes)
+	if isLattice || visitedMuch {
 		clear(s.seen[:space.Size/64+1])
 	} else {
 		for _, node := range s.nodes {

@@ -5,7 +5,9 @@ import (
 	"errors"
 )
 
-var errMisled = errors.New("the bound does not help")
+// errWeakBound means that guided order gave up. It costs more for each state than
+// plain order, so it is dropped when the bound prunes little.
+var errWeakBound = errors.New("the bound prunes too little")
 
 // A Guide knows a lower bound on the moves left. It must be 0 at the goal, and
 // no move may change it by more than 1.
@@ -13,57 +15,72 @@ type Guide interface {
 	Bound(State) int
 }
 
-// guidedBlock is small, so that a search that can head straight for the goal
-// does so on a narrow front.
-const guidedBlock = 4
+const (
+	// guidedBlock is how many states are expanded at once. It is small, so that a
+	// search that can head straight for the goal visits few states beside its path.
+	guidedBlock = 4
 
-// maxDetour is how far below the truth a bound may prove to be before it is given up.
-const maxDetour = 512
+	// maxDetour is how far the path may prove to exceed the start's bound before guided order gives up.
+	maxDetour = 512
+)
 
-// guided visits states in order of moves made plus the bound, which is A* with
-// unit costs. A move raises that sum by a detour of 0, 1 or 2, so three stacks
-// serve as the priority queue. A state counts as visited once it is taken off
-// the first: only then is the way to it known to be a shortest one.
-func (s *Searcher) guided(ctx context.Context, space Space, budget int) error {
-	s.bar(space)
+// exploreGuided visits states in order of the moves made plus the bound, which is A* with unit costs.
+//
+// A move raises that sum by 0, 1 or 2, which is its detour. So three stacks serve as the priority queue: open[0] holds
+// the candidates with the lowest sum, and the others those with one and two more. A state counts as visited once it is
+// taken off open[0], because only then is the way to it known to be a shortest one.
+func (s *Searcher) exploreGuided(ctx context.Context, space *Space, budget int) error {
+	s.markBarred(space)
 	open := &s.open
-	open[0], open[1], open[2] = append(open[0][:0], Node{State: space.Start}), open[1][:0], open[2][:0]
-	for poll, detours := pollInterval, 0; len(open[0])+len(open[1])+len(open[2]) > 0 && !s.has(space.Goal); {
+	for i := range open {
+		open[i] = open[i][:0]
+	}
+	open[0] = append(open[0], Node{State: space.Start})
+	totalDetour, nextPoll := 0, pollInterval
+	for s.hasCandidates() && !s.isSeen(space.Goal) {
 		head := len(s.nodes)
 		if head > budget {
 			return ErrBudget
 		}
-		if head > space.Patience || detours > maxDetour {
-			return errMisled
+		if head > space.Patience || totalDetour > maxDetour {
+			return errWeakBound
 		}
-		if head > poll {
+		if head > nextPoll {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			poll += pollInterval
+			nextPoll += pollInterval
 		}
 		if len(open[0]) == 0 {
 			open[0], open[1], open[2] = open[1], open[2], open[0]
-			detours++
+			totalDetour++
 		}
+
+		// Visit a block of the best candidates. A state may be a candidate more than once.
 		s.reserve(guidedBlock)
 		for last := len(open[0]) - 1; last >= 0 && len(s.nodes) < head+guidedBlock; last-- {
-			if node := open[0][last]; !s.has(node.State) {
+			node := open[0][last]
+			open[0] = open[0][:last]
+			if !s.isSeen(node.State) {
 				s.visit(node)
 			}
-			open[0] = open[0][:last]
 		}
+
+		// Their unseen successors become candidates.
 		from := s.nodes[head:]
 		space.Rules.Expand(from, s.next[:len(from)])
+		guide := space.Guide
 		for i, node := range from {
-			bound := space.Guide.Bound(node.State)
+			bound := guide.Bound(node.State)
 			for move, state := range s.next[i] {
-				if !s.has(state) {
-					detour := 1 + space.Guide.Bound(state) - bound
-					open[detour] = append(open[detour], Node{state, uint32(4*(head+i) + move)})
+				if !s.isSeen(state) {
+					detour := 1 + guide.Bound(state) - bound
+					open[detour] = append(open[detour], Node{State: state, link: uint32(4*(head+i) + move)})
 				}
 			}
 		}
 	}
 	return nil
 }
+
+func (s *Searcher) hasCandidates() bool { return len(s.open[0])+len(s.open[1])+len(s.open[2]) > 0 }

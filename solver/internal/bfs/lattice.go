@@ -1,43 +1,51 @@
 package bfs
 
-// A Lattice is the rules of one piece that steps across a grid. The search knows
-// it by its type, because a corridor has only a state or two at each depth, which
-// is too few to pay for a call to Expand.
+// A Lattice is the rules of one piece that steps across a grid. Plain order has a loop of its own for it, because a
+// corridor has only a state or two at each depth, which is too few to pay for a call to Expand.
 type Lattice struct {
-	Stride State    // moves 0 to 3 add -Stride, 1, Stride and -1
-	Barred []uint64 // a bit for each state that may not be entered; they enclose the others
+	// Stride is the length of a row. Moves 0 to 3 add -Stride, 1, Stride and -1.
+	Stride State
+
+	// Barred has a bit for each state that may not be entered. The barred states must
+	// enclose all the others, and include neither the start nor the goal.
+	Barred []uint64
 }
 
-// Expand includes barred states, which count as seen from the start.
+// Expand includes barred states, which the search has marked as seen.
 func (l *Lattice) Expand(from []Node, to []Successors) {
 	for i, node := range from {
 		at, next := node.State, &to[i]
-		next[0], next[1], next[2], next[3] = at-l.Stride, at+1, at+l.Stride, at-1
+		next[0] = at - l.Stride
+		next[1] = at + 1
+		next[2] = at + l.Stride
+		next[3] = at - 1
 	}
 }
 
-// bar marks the barred states as seen, and returns the space's Lattice if it has one.
-func (s *Searcher) bar(space Space) *Lattice {
-	lattice, _ := space.Rules.(*Lattice)
-	if lattice != nil {
+// markBarred marks a lattice's barred states as seen, so that the search never enters them.
+func (s *Searcher) markBarred(space *Space) {
+	if lattice, ok := space.Rules.(*Lattice); ok {
 		copy(s.seen, lattice.Barred)
 	}
-	return lattice
 }
 
-// walk is Expand and visitAll in one loop, for a block of nodes from head,
-// including those that it appends. It returns the new head.
-func (s *Searcher) walk(head int, stride State) int {
-	seen, nodes, tail := s.seen, s.nodes[:cap(s.nodes)], len(s.nodes)
+// expandLattice is Expand and visitAll in one loop. It expands a block of nodes
+// from head, including those that it appends, and returns the new head.
+func (s *Searcher) expandLattice(head int, stride State) int {
+	seen := s.seen
+	nodes := s.nodes[:cap(s.nodes)]
+	tail := len(s.nodes)
 	add := func(state State, link uint32) {
-		if word := seen[state/64]; word>>(state%64)&1 == 0 {
+		word := seen[state/64]
+		if word>>(state%64)&1 == 0 {
 			seen[state/64] = word | 1<<(state%64)
-			nodes[tail] = Node{state, link}
+			nodes[tail] = Node{State: state, link: link}
 			tail++
 		}
 	}
 	for end := head + block; head < tail && head < end; head++ {
-		at, link := nodes[head].State, uint32(head)*4
+		at := nodes[head].State
+		link := uint32(head) * 4
 		add(at-stride, link)
 		add(at+1, link+1)
 		add(at+stride, link+2)

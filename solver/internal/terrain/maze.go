@@ -2,22 +2,24 @@ package terrain
 
 import "github.com/puzzleq/puzzleq/solver/grid"
 
-// loopOdds is one in how many walls between two rooms gives way to a loop.
+// One in loopOdds of the doors is opened in any case, which gives a maze its loops.
 const loopOdds = 8
 
-// maze returns connected corridors. Rooms sit where row and column are both
-// even, and a random depth-first walk opens the doors between them.
+// maze returns connected corridors. The cells whose row and column are both even are rooms,
+// and a cell between two rooms is a door. A random depth-first walk opens the doors.
 func (t Builder) maze(rows, cols int) grid.Board {
-	b := filled((rows-1)|1, (cols-1)|1, t.Wall)
+	b := filled(oddSide(rows), oddSide(cols), t.Wall)
 	b.Cells[0] = t.Floor
-	for trail := []int{0}; len(trail) > 0; {
+	trail := []int{0}
+	for len(trail) > 0 {
 		at := trail[len(trail)-1]
-		var doors [4]int
+		var steps [4]int // toward the rooms that the walk has not reached
 		count := 0
 		for dir := range grid.Direction(4) {
 			down, right := dir.Delta()
-			if row, col := at/b.Cols+2*down, at%b.Cols+2*right; b.Contains(row, col) && b.At(row, col) == t.Wall {
-				doors[count] = down*b.Cols + right
+			row, col := at/b.Cols+2*down, at%b.Cols+2*right
+			if b.Contains(row, col) && b.At(row, col) == t.Wall {
+				steps[count] = down*b.Cols + right
 				count++
 			}
 		}
@@ -25,10 +27,13 @@ func (t Builder) maze(rows, cols int) grid.Board {
 			trail = trail[:len(trail)-1]
 			continue
 		}
-		step := doors[t.IntN(count)]
-		b.Cells[at+step], b.Cells[at+2*step] = t.Floor, t.Floor
-		trail = append(trail, at+2*step)
+		step := steps[t.IntN(count)]
+		door, room := at+step, at+2*step
+		b.Cells[door] = t.Floor
+		b.Cells[room] = t.Floor
+		trail = append(trail, room)
 	}
+	// Rows have an odd length, so the doors are the cells with an odd index.
 	for door := 1; door < len(b.Cells); door += 2 {
 		if t.IntN(loopOdds) == 0 {
 			b.Cells[door] = t.Floor
@@ -37,20 +42,26 @@ func (t Builder) maze(rows, cols int) grid.Board {
 	return stretch(b, rows, cols)
 }
 
-// stretch fits a maze, whose sides are odd, to an even side by doubling a line
-// of doors near its middle.
+// oddSide rounds a side down to an odd number.
+func oddSide(side int) int { return (side - 1) | 1 }
+
+// stretch fits a maze, whose sides are odd, to an even side by doubling a line of doors near its middle.
 func stretch(maze grid.Board, rows, cols int) grid.Board {
-	from := func(at, side int) int {
-		if side%2 == 0 && at > min((side/2-1)|1, side-2) {
-			return at - 1
-		}
-		return at
-	}
 	b := filled(rows, cols, 0)
 	for row := range rows {
+		from, to := maze.Row(sourceLine(row, rows)), b.Row(row)
 		for col := range cols {
-			b.Row(row)[col] = maze.At(from(row, rows), from(col, cols))
+			to[col] = from[sourceLine(col, cols)]
 		}
 	}
 	return b
+}
+
+// sourceLine returns the row or column of a maze that stretch copies to a line of that side.
+func sourceLine(line, side int) int {
+	doubled := min((side/2-1)|1, side-2)
+	if side%2 == 0 && line > doubled {
+		return line - 1
+	}
+	return line
 }

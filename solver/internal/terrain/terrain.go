@@ -9,6 +9,9 @@ import (
 	"github.com/puzzleq/puzzleq/solver/grid"
 )
 
+// floorTries is how many cells Place draws before it takes floor to be scarce.
+const floorTries = 64
+
 // A Builder makes boards of one kind's floor and wall.
 type Builder struct {
 	*rand.Rand
@@ -24,7 +27,8 @@ func (t Builder) Walls(shape grid.Shape, low, high float64) grid.Board {
 	if shape.Density < 0 {
 		shape.Density = low + t.Float64()*(high-low)
 	}
-	b, threshold := filled(shape.Rows, shape.Cols, t.Floor), uint64(shape.Density*(1<<32))
+	b := filled(shape.Rows, shape.Cols, t.Floor)
+	threshold := uint64(shape.Density * (1 << 32))
 	for at := range b.Cells {
 		if t.Uint64()>>32 < threshold {
 			b.Cells[at] = t.Wall
@@ -46,8 +50,11 @@ func (t Builder) Frame(inner grid.Board) grid.Board {
 // floor is scarce. The board must have enough cells that are one or the other.
 func (t Builder) Place(b grid.Board, pieces ...byte) {
 	for tries := 0; len(pieces) > 0; tries++ {
-		if cell := &b.Cells[t.IntN(len(b.Cells))]; *cell == t.Floor || *cell == t.Wall && tries > 64 {
-			*cell, pieces = pieces[0], pieces[1:]
+		at := t.IntN(len(b.Cells))
+		replacesWall := b.Cells[at] == t.Wall && tries > floorTries
+		if b.Cells[at] == t.Floor || replacesWall {
+			b.Cells[at] = pieces[0]
+			pieces = pieces[1:]
 		}
 	}
 }
@@ -55,25 +62,38 @@ func (t Builder) Place(b grid.Board, pieces ...byte) {
 // Align puts the pieces in order, forwards or backwards, along a random row or
 // column with only floor between them. It reports whether the line had room.
 func (t Builder) Align(b grid.Board, pieces ...byte) bool {
-	first, stride, length := t.IntN(b.Rows)*b.Cols, 1, b.Cols
-	if t.IntN(2) == 0 {
-		first, stride, length = t.IntN(b.Cols), b.Cols, b.Rows
-	}
-	if t.IntN(2) == 0 {
-		first, stride = first+(length-1)*stride, -stride
-	}
-	if length < len(pieces) {
+	l := t.randomLine(b)
+	if l.length < len(pieces) {
 		return false
 	}
-	places := t.Perm(length)[:len(pieces)]
+	places := t.Perm(l.length)[:len(pieces)]
 	slices.Sort(places)
 	for at := places[0]; at < places[len(places)-1]; at++ {
-		b.Cells[first+at*stride] = t.Floor
+		b.Cells[l.cell(at)] = t.Floor
 	}
 	for i, at := range places {
-		b.Cells[first+at*stride] = pieces[i]
+		b.Cells[l.cell(at)] = pieces[i]
 	}
 	return true
+}
+
+// A line is a row or a column, in either direction.
+type line struct{ first, stride, length int }
+
+// cell returns the index on the board of a place along the line.
+func (l line) cell(at int) int { return l.first + at*l.stride }
+
+func (t Builder) randomLine(b grid.Board) line {
+	l := line{first: t.IntN(b.Rows) * b.Cols, stride: 1, length: b.Cols}
+	vertical := t.IntN(2) == 0
+	if vertical {
+		l = line{first: t.IntN(b.Cols), stride: b.Cols, length: b.Rows}
+	}
+	backwards := t.IntN(2) == 0
+	if backwards {
+		l = line{first: l.cell(l.length - 1), stride: -l.stride, length: l.length}
+	}
+	return l
 }
 
 func filled(rows, cols int, cell byte) grid.Board {
