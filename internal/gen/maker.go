@@ -9,74 +9,106 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// huntTries is how many boards are drawn in search of one at the move limit.
-const huntTries = 300
+// limitTries is how many boards are made in search of one at the move limit.
+const limitTries = 300
 
+// noPath is the moves of a candidate that has no solution, or was not solved.
+const noPath = -1
+
+// A candidate is a board that may or may not be kept.
 type candidate struct {
 	puzzle solver.Puzzle
-	moves  int // negative if it has no solution, or nobody asked
+	moves  int
 }
 
-// A maker draws candidates on one core.
+// A maker makes candidates on one core.
 type maker struct {
 	*plan
 	rng    *rand.Rand
 	solver solver.Solver
 }
 
-// round makes the candidates of one round.
-func (m *maker) round(ctx context.Context, number int) []candidate {
+// A recipe says how to make one candidate.
+type recipe struct {
+	fullSize bool // each side is as long as the judge allows
+	large    bool // each side is the longest of three random ones
+	tricky   bool // as in grid.Shape
+	solve    bool // find its number of moves
+}
+
+// round makes the candidates of one round. It fails if the context ends, since some may then be left unsolved.
+func (m *maker) round(ctx context.Context, number int) ([]candidate, error) {
 	m.rng = rand.New(rand.NewPCG(m.Seed, uint64(number)))
 	made := make([]candidate, m.roundSize)
 	for i := range made {
 		if m.Problem != nil {
-			made[i] = m.forJudge(ctx, number*len(made)+i+1)
+			made[i] = m.testCase(ctx, number*len(made)+i+1)
 		} else {
-			made[i] = m.draw(ctx, m.side, false, m.Moves != nil)
+			made[i] = m.candidate(ctx, recipe{solve: m.Moves != nil})
 		}
 	}
-	return made
+	return made, ctx.Err()
 }
 
-// forJudge makes the nth test case. A quarter are the kind's traps, and a quarter
-// take exactly the kind's move limit or one move more, if it has a limit. Unless
-// a size was asked for, most are small enough to read, and the 16th, 32nd, 64th
-// and so on are as large as the judge allows.
-func (m *maker) forJudge(ctx context.Context, n int) candidate {
-	side, solve := m.side, m.Moves != nil
-	if m.Size == nil && n >= 16 && n&(n-1) == 0 {
-		side = func(tasks.Range) int { return m.Kind.Judge.MaxSide }
-	}
+// testCase makes the nth case for a judge. A quarter are tricky, and a quarter take exactly the kind's move limit or
+// one move more, if it has a limit. Unless a size was asked for, most are small enough to read, and the 16th, 32nd,
+// 64th and so on are as large as the judge allows.
+func (m *maker) testCase(ctx context.Context, n int) candidate {
+	isPowerOfTwo := n&(n-1) == 0
+	fullSize := m.Size == nil && n >= 16 && isPowerOfTwo
 	limit := m.Kind.Problems[0].MaxMoves
-	if n%4 != 0 || limit == 0 || solve {
-		return m.draw(ctx, side, n%4 == 2, solve)
+	atLimit := n%4 == 0 && limit > 0 && m.Moves == nil
+	if !atLimit {
+		return m.candidate(ctx, recipe{fullSize: fullSize, tricky: n%4 == 2, solve: m.Moves != nil})
 	}
-	roomy := func(span tasks.Range) int { return max(side(span), side(span), side(span)) }
-	for tries := 1; ; tries++ {
-		if c := m.draw(ctx, roomy, false, true); c.moves == limit+n/4%2 || tries == huntTries {
-			return c
+	wanted := limit + (n/4)%2
+	var c candidate
+	for range limitTries {
+		c = m.candidate(ctx, recipe{fullSize: fullSize, large: true, solve: true})
+		if c.moves == wanted {
+			break
 		}
 	}
+	return c
 }
 
-func (m *maker) side(span tasks.Range) int { return span.Min + m.rng.IntN(span.Max-span.Min+1) }
-
-// draw makes one board. Sizes that have no room for the pieces are drawn again:
-// newPlan has seen that the largest has.
-func (m *maker) draw(ctx context.Context, side func(tasks.Range) int, tricky, solve bool) candidate {
-	for size := m.size(); ; {
-		shape := grid.Shape{Rows: side(size.Rows), Cols: side(size.Cols), Density: m.density(), Maze: m.Maze, Tricky: tricky}
-		board, err := m.Kind.Generate(m.rng, shape)
-		if err != nil {
-			continue
-		}
-		c := candidate{solver.Puzzle{Kind: m.Kind, Board: board}, -1}
-		if !solve {
-			return c
-		}
-		if solution, err := m.solver.Solve(ctx, c.puzzle); err == nil && solution.Solvable {
+func (m *maker) candidate(ctx context.Context, r recipe) candidate {
+	c := candidate{puzzle: solver.Puzzle{Kind: m.Kind, Board: m.board(r)}, moves: noPath}
+	if r.solve {
+		solution, err := m.solver.Solve(ctx, c.puzzle)
+		if err == nil && solution.Solvable {
 			c.moves = len(solution.Path)
 		}
-		return c
+	}
+	return c
+}
+
+// board tries sizes until one has room for the pieces. newPlan has checked that the largest has.
+func (m *maker) board(r recipe) grid.Board {
+	size := m.size()
+	for {
+		board, err := m.Kind.Generate(m.rng, grid.Shape{
+			Rows:    m.side(size.Rows, r),
+			Cols:    m.side(size.Cols, r),
+			Density: m.density(),
+			Maze:    m.Maze,
+			Tricky:  r.tricky,
+		})
+		if err == nil {
+			return board
+		}
 	}
 }
+
+func (m *maker) side(span tasks.Range, r recipe) int {
+	switch {
+	case r.fullSize:
+		return m.Kind.Judge.MaxSide
+	case r.large:
+		return max(m.randomIn(span), m.randomIn(span), m.randomIn(span))
+	default:
+		return m.randomIn(span)
+	}
+}
+
+func (m *maker) randomIn(span tasks.Range) int { return span.Min + m.rng.IntN(span.Max-span.Min+1) }

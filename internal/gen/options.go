@@ -12,14 +12,16 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
+const defaultSide = 10
+
+// Effort is a rough count of the steps that it takes to make and solve boards.
 const (
-	defaultSide = 10
 	roundEffort = 1 << 15 // a millisecond or two
 
 	// Unless told otherwise, Jobs gives up after some seconds' worth of misses.
 	// They are counted, not timed, so that it gives up at the same board anywhere.
-	patientEffort = 150 << 20
-	minPatience   = 50
+	giveUpEffort = 150 << 20
+	minTries     = 50
 )
 
 // Options say which puzzles to make. Only Kind and Count are needed.
@@ -49,18 +51,15 @@ func ParseSize(text string) (Size, error) {
 	}
 	rows, rowsErr := tasks.ParseRange(first)
 	cols, colsErr := tasks.ParseRange(second)
-	if rowsErr != nil || colsErr != nil || max(rows.Max, cols.Max) == math.MaxInt {
+	openEnded := rows.Max == math.MaxInt || cols.Max == math.MaxInt
+	if rowsErr != nil || colsErr != nil || openEnded {
 		return Size{}, fmt.Errorf("%w size %.40q: write 8, 8x12, 5..10 or 5..10x12", tasks.ErrInvalid, text)
 	}
-	return Size{rows, cols}, nil
+	return Size{Rows: rows, Cols: cols}, nil
 }
 
-// check fails with tasks.ErrInvalid if no board can have the shape asked for.
+// check fails with tasks.ErrInvalid if no board can be as the options ask.
 func (o *Options) check() error {
-	size, whose, sides := o.size(), "a "+o.Kind.Name+" board", tasks.Range{Min: 1, Max: o.Kind.MaxSide}
-	if o.Problem != nil {
-		whose, sides = fmt.Sprint("problem ", o.Problem.Number), tasks.Range{Min: o.Kind.Judge.MinSide, Max: o.Kind.Judge.MaxSide}
-	}
 	switch {
 	case o.Count < 1:
 		return fmt.Errorf("%w count %d: ask for at least 1 board", tasks.ErrInvalid, o.Count)
@@ -68,10 +67,27 @@ func (o *Options) check() error {
 		return fmt.Errorf("%w number of tries: it cannot be negative", tasks.ErrInvalid)
 	case o.Density != nil && o.Maze:
 		return fmt.Errorf("%w density: a maze has its own", tasks.ErrInvalid)
-	case o.Density != nil && !(*o.Density >= 0 && *o.Density <= 1):
+	case o.Density != nil && !isShare(*o.Density):
 		return fmt.Errorf("%w density %v: give a share from 0 to 1, such as 0.25", tasks.ErrInvalid, *o.Density)
-	case !sides.Contains(min(size.Rows.Min, size.Cols.Min)) || !sides.Contains(max(size.Rows.Max, size.Cols.Max)):
-		return fmt.Errorf("%w size: %s has %d to %d cells on a side", tasks.ErrInvalid, whose, sides.Min, sides.Max)
+	}
+	return o.checkSize()
+}
+
+// isShare is false for NaN too.
+func isShare(x float64) bool { return x >= 0 && x <= 1 }
+
+func (o *Options) checkSize() error {
+	subject := "a " + o.Kind.Name + " board"
+	allowed := tasks.Range{Min: 1, Max: o.Kind.MaxSide}
+	if o.Problem != nil {
+		subject = fmt.Sprint("problem ", o.Problem.Number)
+		allowed = tasks.Range{Min: o.Kind.Judge.MinSide, Max: o.Kind.Judge.MaxSide}
+	}
+	size := o.size()
+	shortest := min(size.Rows.Min, size.Cols.Min)
+	longest := max(size.Rows.Max, size.Cols.Max)
+	if !allowed.Contains(shortest) || !allowed.Contains(longest) {
+		return fmt.Errorf("%w size: %s has %d to %d cells on a side", tasks.ErrInvalid, subject, allowed.Min, allowed.Max)
 	}
 	return nil
 }
@@ -86,19 +102,22 @@ func newPlan(o Options) (*plan, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
-	shape := grid.Shape{Rows: o.size().Rows.Max, Cols: o.size().Cols.Max, Density: o.density(), Maze: o.Maze}
+	size := o.size()
+	shape := grid.Shape{Rows: size.Rows.Max, Cols: size.Cols.Max, Density: o.density(), Maze: o.Maze}
 	largest, err := o.Kind.Generate(rand.New(rand.NewPCG(0, 0)), shape)
 	if err != nil {
 		return nil, fmt.Errorf("%w size %dx%d: %w", tasks.ErrInvalid, shape.Rows, shape.Cols, err)
 	}
-	effort := 50 + len(largest.Cells) + o.Kind.Work(largest)/8 // to make and solve a board, roughly
-	o.Tries = cmp.Or(o.Tries, max(patientEffort/effort, minPatience))
+	boardEffort := 50 + len(largest.Cells) + o.Kind.Work(largest)/8
+	if o.Tries == 0 {
+		o.Tries = max(giveUpEffort/boardEffort, minTries)
+	}
 	o.MaxMoves = o.maxMoves()
 	if o.Solvable && o.Moves == nil {
 		job := tasks.Job{Puzzle: solver.Puzzle{Kind: o.Kind}, MaxMoves: o.MaxMoves}
 		o.Moves = &tasks.Range{Max: cmp.Or(job.Limit(), math.MaxInt)}
 	}
-	return &plan{o, max(roundEffort/effort, 1)}, nil
+	return &plan{Options: o, roundSize: max(roundEffort/boardEffort, 1)}, nil
 }
 
 func (o *Options) size() Size {
@@ -109,9 +128,10 @@ func (o *Options) size() Size {
 	if o.Problem != nil {
 		sides = tasks.Range{Min: o.Kind.Judge.MinSide, Max: min(defaultSide, o.Kind.Judge.MaxSide)}
 	}
-	return Size{sides, sides}
+	return Size{Rows: sides, Cols: sides}
 }
 
+// density returns the density as grid.Shape takes it.
 func (o *Options) density() float64 {
 	if o.Density == nil {
 		return -1
@@ -119,15 +139,19 @@ func (o *Options) density() float64 {
 	return *o.Density
 }
 
-// maxMoves is the MaxMoves of the jobs.
+// maxMoves returns the MaxMoves of the jobs.
 func (o *Options) maxMoves() int {
-	switch usual := o.Kind.Problems[0].MaxMoves; {
-	case o.MaxMoves != 0:
+	if o.MaxMoves != 0 {
 		return o.MaxMoves
-	case o.Moves == nil || usual == 0 || o.Moves.Max <= usual:
+	}
+	kindLimit := o.Kind.Problems[0].MaxMoves
+	exceedsKindLimit := o.Moves != nil && kindLimit > 0 && o.Moves.Max > kindLimit
+	switch {
+	case !exceedsKindLimit:
 		return 0
 	case o.Moves.Max == math.MaxInt:
 		return tasks.NoLimit
+	default:
+		return o.Moves.Max
 	}
-	return o.Moves.Max
 }
