@@ -1,8 +1,8 @@
 package solver_test
 
 import (
-	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -14,60 +14,67 @@ import (
 	"github.com/puzzleq/puzzleq/solver/grid"
 )
 
-func puzzle(t *testing.T, kind, rows string, params ...int) solver.Puzzle {
+const noPath = -1
+
+func solution(t *testing.T, s *solver.Solver, p solver.Puzzle) solver.Solution {
 	t.Helper()
-	p, err := solver.NewPuzzle(kind, strings.Fields(rows), params...)
+	found, err := s.Solve(t.Context(), p)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return p
+	return found
 }
 
-// solve returns the length of a path that it has replayed, or -1.
+// solve returns the length of a path that it has replayed, or noPath.
 func solve(t *testing.T, s *solver.Solver, p solver.Puzzle) int {
 	t.Helper()
-	solution, err := s.Solve(t.Context(), p)
-	if err != nil {
-		t.Fatal(err)
+	found := solution(t, s, p)
+	if !found.Solvable {
+		return noPath
 	}
-	if !solution.Solvable {
-		return -1
+	won, err := p.Replay(found.Path, nil)
+	if !won {
+		t.Fatalf("%s: the path %.400q does not win: %v", describe(p), found.Path, err)
 	}
-	if won, err := p.Replay(solution.Path, nil); !won {
-		t.Fatalf("path %q does not win %q %v: %v", solution.Path, p.Cells, p.Params, err)
-	}
-	return len(solution.Path)
+	return len(found.Path)
 }
 
 func TestRules(t *testing.T) {
 	t.Parallel()
-	for _, test := range []struct {
-		name, kind, rows string
-		params           []int
-		want             int
+	marble := func(rows string) solver.Puzzle { return puzzle(t, "marble", rows) }
+	pacman := func(rows string) solver.Puzzle { return puzzle(t, "pacman", rows) }
+	rectangle := func(rows string, params ...int) solver.Puzzle { return puzzle(t, "rectangle", rows, params...) }
+	floor := func(cells int) string { return strings.Repeat("0", cells) }
+	wide := floor(200) + " " + floor(131) + "1" + floor(68)
+
+	for name, test := range map[string]struct {
+		puzzle solver.Puzzle
+		want   int
 	}{
-		{"red drops and no longer blocks blue", "marble", "###### #BR.O# ######", nil, -1},
-		{"blue drops first", "marble", "###### #RB.O# ######", nil, -1},
-		{"blue rolls away", "marble", "###### #R.OB# ######", nil, 1},
-		{"a tilt that drops blue leaves the others open", "marble", "##### #BRO# #.### #####", nil, 2},
-		{"the edge is a wall", "marble", "R.. B.O", nil, -1},
-		{"one marble stops the other over the hole", "marble", "R..B ##O#", nil, 2},
-		{"a wall holds one Pac-Man", "pacman", "P.PX .G.. ....", nil, 2},
-		{"the far side's wall blocks", "pacman", "X.PP XXXX", nil, 1},
-		{"passing through is no merge", "pacman", "PP ..", nil, -1},
-		{"a ghost bars the way", "pacman", "XGPPGX XXXXXX", nil, -1},
-		{"start is finish", "rectangle", "00 00", []int{1, 1, 2, 2, 2, 2}, 0},
-		{"a wall under the finish", "rectangle", "000 001", []int{2, 2, 1, 1, 1, 2}, -1},
-		{"around a wall", "rectangle", "0000 0100 0000", []int{1, 2, 1, 1, 3, 1}, 6},
-		{"no wrapping at the end of a word", "rectangle",
-			strings.Repeat("0", 64) + " " + strings.Repeat("0", 64), []int{1, 1, 1, 64, 2, 1}, 64},
-		{"wider than a word", "rectangle",
-			strings.Repeat("0", 200) + " " + strings.Repeat("0", 131) + "1" + strings.Repeat("0", 68), []int{1, 131, 1, 70, 2, 1}, 70},
+		"red drops and no longer blocks blue":           {marble("###### #BR.O# ######"), noPath},
+		"blue drops first":                              {marble("###### #RB.O# ######"), noPath},
+		"blue rolls away":                               {marble("###### #R.OB# ######"), 1},
+		"a tilt that drops blue leaves the others open": {marble("##### #BRO# #.### #####"), 2},
+		"the edge is a wall":                            {marble("R.. B.O"), noPath},
+		"one marble stops the other over the hole":      {marble("R..B ##O#"), 2},
+
+		"a wall holds one Pac-Man":    {pacman("P.PX .G.. ...."), 2},
+		"the far side's wall blocks":  {pacman("X.PP XXXX"), 1},
+		"passing through is no merge": {pacman("PP .."), noPath},
+		"a ghost bars the way":        {pacman("XGPPGX XXXXXX"), noPath},
+
+		"start is finish":                  {rectangle("00 00", 1, 1, 2, 2, 2, 2), 0},
+		"a wall under the finish":          {rectangle("000 001", 2, 2, 1, 1, 1, 2), noPath},
+		"around a wall":                    {rectangle("0000 0100 0000", 1, 2, 1, 1, 3, 1), 6},
+		"no wrapping at the end of a word": {rectangle(repeatRows("0", 2, 64), 1, 1, 1, 64, 2, 1), 64},
+		"wider than a word":                {rectangle(wide, 1, 131, 1, 70, 2, 1), 70},
 	} {
-		t.Run(test.name, func(t *testing.T) {
-			p := puzzle(t, test.kind, test.rows, test.params...)
-			if got, plain := solve(t, new(solver.Solver), p), reference.Shortest(p); got != test.want || plain != test.want {
-				t.Errorf("got %d moves, and %d from the reference; want %d", got, plain, test.want)
+		t.Run(name, func(t *testing.T) {
+			if got := solve(t, new(solver.Solver), test.puzzle); got != test.want {
+				t.Errorf("got %d moves, want %d", got, test.want)
+			}
+			if got := reference.Shortest(test.puzzle); got != test.want {
+				t.Errorf("got %d moves from the reference, want %d", got, test.want)
 			}
 		})
 	}
@@ -80,27 +87,19 @@ func TestAgreesWithTheReference(t *testing.T) {
 		t.Run(kind.Name, func(t *testing.T) {
 			t.Parallel()
 			var s solver.Solver
-			random, solvable, unsolvable := rand.New(rand.NewPCG(1, 2)), 0, 0
-			for i := range 1500 {
-				side := 10
-				if i%20 == 0 {
-					side = min(max(kind.Judge.MaxSide/2, 24), 150)
-				}
-				shape := grid.Shape{Rows: 2 + random.IntN(side), Cols: 2 + random.IntN(side), Density: -1, Maze: i%7 == 0}
-				board, err := kind.Generate(random, shape)
-				if err != nil {
-					continue
-				}
-				p := solver.Puzzle{Kind: kind, Board: board}
-				got, want := solve(t, &s, p), reference.Shortest(p)
+			var solvable, unsolvable int
+			for p := range randomPuzzles(kind, 1500) {
+				got := solve(t, &s, p)
+				want := reference.Shortest(p)
 				if got != want {
-					t.Fatalf("%d x %d %q %v: got %d moves, want %d", p.Rows, p.Cols, p.Cells, p.Params, got, want)
+					t.Fatalf("%s: got %d moves, want %d", describe(p), got, want)
 				}
-				used, _ := s.Solve(t.Context(), p)
-				if fresh, _ := new(solver.Solver).Solve(t.Context(), p); fresh != used {
-					t.Fatalf("%q: a fresh solver gives %v, a used one %v", p.Cells, fresh, used)
+				used := solution(t, &s, p)
+				fresh := solution(t, new(solver.Solver), p)
+				if fresh != used {
+					t.Fatalf("%s: a fresh solver gives %v, a used one %v", describe(p), fresh, used)
 				}
-				if got < 0 {
+				if got == noPath {
 					unsolvable++
 				} else {
 					solvable++
@@ -113,45 +112,121 @@ func TestAgreesWithTheReference(t *testing.T) {
 	}
 }
 
-// hopeless has one wall, which parts the two every way, and ghosts wherever it could bring them together.
-func hopeless(t *testing.T, side int) solver.Puzzle {
-	t.Helper()
-	p := puzzle(t, "pacman", "PP")
-	p.Rows, p.Cols, p.Cells = side, side, bytes.Repeat([]byte("."), side*side)
-	wall := 5*side + 5
-	p.Cells[0], p.Cells[side+2], p.Cells[wall] = 'P', 'P', 'X'
-	for _, step := range []int{2, -2, 2 * side, -2 * side} {
-		p.Cells[wall+step] = 'G'
+// A job may be solved twice, by workers of different releases, and both must choose the same
+// one of its shortest paths. The digests are of the paths that the first release gives.
+func TestTheChoiceAmongShortestPathsIsStable(t *testing.T) {
+	t.Parallel()
+	for name, want := range map[string]string{
+		"marble":    "8de4180b7a8aa030",
+		"pacman":    "0ce3d1167b20ed53",
+		"rectangle": "2ee2fcb91bdd2abf",
+	} {
+		kind, err := solver.KindNamed(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var s solver.Solver
+		digest := sha256.New()
+		for p := range randomPuzzles(kind, 1500) {
+			fmt.Fprintln(digest, solution(t, &s, p).Path)
+		}
+		if got := fmt.Sprintf("%.8x", digest.Sum(nil)); got != want {
+			t.Errorf("%s: the paths have the digest %s, want %s", name, got, want)
+		}
 	}
-	return p
+}
+
+// The reference is too slow for these boards, so each is built to have an answer that can be worked out.
+func TestLargestBoards(t *testing.T) {
+	t.Parallel()
+
+	// Red takes one tilt along each of 64 lanes and one down, and the last gap is the hole. Blue is stuck in a wall.
+	marble := square(t, "marble", 128, '.')
+	addSwitchbacks(marble, '#', 2, 1)
+	marble.Row(0)[0] = 'R'
+	marble.Row(127)[0] = 'O'
+	marble.Row(127)[127] = 'B'
+
+	// A 3 x 5 rectangle crosses each of 8 lanes, from the top left corner down into the last gap.
+	rectangle := square(t, "rectangle", 4096, '0')
+	addSwitchbacks(rectangle, '1', 512, 5)
+	rectangle.Params = []int{3, 5, 1, 1, 4094, 1}
+
+	for _, test := range []struct {
+		puzzle solver.Puzzle
+		want   int
+	}{
+		{puzzle: marble, want: 2 * 64},
+		{puzzle: pacmanInACorner(t, 180, 90), want: 2 * 90},
+		{puzzle: rectangle, want: 8*(4096-5) + (4096 - 3)},
+	} {
+		p := test.puzzle
+		if p.Rows != p.Kind.MaxSide {
+			t.Errorf("%s: the board has %d rows, but the kind allows %d", p.Kind.Name, p.Rows, p.Kind.MaxSide)
+		}
+		if got := solve(t, new(solver.Solver), p); got != test.want {
+			t.Errorf("%s: got %d moves, want %d", p.Kind.Name, got, test.want)
+		}
+	}
+}
+
+func TestTheLimitOfSize(t *testing.T) {
+	t.Parallel()
+	for _, kind := range solver.Kinds() {
+		shape := grid.Shape{Rows: kind.MaxSide, Cols: kind.MaxSide, Density: 0.15}
+		board, err := kind.Generate(rand.New(rand.NewPCG(3, 4)), shape)
+		if err != nil {
+			t.Fatal(err)
+		}
+		largest := solver.Puzzle{Kind: kind, Board: board}
+		if err := largest.Check(); err != nil {
+			t.Errorf("%s at its limit: %v", kind.Name, err)
+		}
+		tooHigh, tooWide := largest, largest
+		tooHigh.Rows++
+		tooWide.Cols++
+		for _, p := range []solver.Puzzle{tooHigh, tooWide} {
+			if err := p.Check(); err == nil || !strings.Contains(err.Error(), "limit") {
+				t.Errorf("%s of %d x %d: got %v, want the limit named", kind.Name, p.Rows, p.Cols, err)
+			}
+		}
+	}
 }
 
 func TestBudget(t *testing.T) {
 	t.Parallel()
-	s, p := solver.Solver{MaxStates: 100_000}, hopeless(t, 50)
-	if _, err := s.Solve(t.Context(), p); !errors.Is(err, solver.ErrBudget) {
-		t.Fatalf("got %v, want ErrBudget", err)
-	}
+	hopeless := hopelessPacman(t, 50)
 	corridor := puzzle(t, "rectangle", strings.Repeat("0", 500), 1, 1, 1, 1, 1, 500)
-	for s.MaxStates = 499; s.MaxStates <= 500; s.MaxStates++ {
-		if _, err := s.Solve(t.Context(), corridor); errors.Is(err, solver.ErrBudget) != (s.MaxStates < 500) {
-			t.Errorf("500 states under a budget of %d: got %v", s.MaxStates, err)
+	var s solver.Solver
+	for _, test := range []struct {
+		puzzle solver.Puzzle
+		budget int
+		want   error
+	}{
+		{puzzle: hopeless, budget: 100_000, want: solver.ErrBudget},
+		{puzzle: corridor, budget: 499, want: solver.ErrBudget},
+		{puzzle: corridor, budget: 500, want: nil},
+	} {
+		s.MaxStates = test.budget
+		if _, err := s.Solve(t.Context(), test.puzzle); !errors.Is(err, test.want) {
+			t.Errorf("%s under a budget of %d: got %v, want %v", test.puzzle.Kind.Name, test.budget, err, test.want)
 		}
 	}
 	s.MaxStates = 0
-	if got := solve(t, &s, p); got != -1 {
+	if got := solve(t, &s, hopeless); got != noPath {
 		t.Errorf("under the default budget: got %d moves, want none", got)
 	}
 }
 
-// endsLate is a context that ends at the third look.
-type endsLate struct {
+// A lateContext ends at its third check, which falls in the middle of a long search.
+type lateContext struct {
 	context.Context
-	looks *int
+	checks int
 }
 
-func (c endsLate) Err() error {
-	if *c.looks++; *c.looks >= 3 {
+func (c *lateContext) Err() error {
+	c.checks++
+	if c.checks >= 3 {
 		return context.Canceled
 	}
 	return nil
@@ -160,27 +235,17 @@ func (c endsLate) Err() error {
 func TestStopsWithItsContext(t *testing.T) {
 	t.Parallel()
 	var s solver.Solver
-	looks := 0
-	if _, err := s.Solve(endsLate{t.Context(), &looks}, hopeless(t, 50)); !errors.Is(err, context.Canceled) || looks != 3 {
-		t.Fatalf("got %v after %d looks, want context.Canceled after 3", err, looks)
+	ctx := &lateContext{Context: t.Context()}
+	_, err := s.Solve(ctx, hopelessPacman(t, 50))
+	if !errors.Is(err, context.Canceled) || ctx.checks != 3 {
+		t.Fatalf("got %v after %d checks, want context.Canceled after 3", err, ctx.checks)
 	}
-	if got := solve(t, &s, puzzle(t, "pacman", "P.PX")); got != 2 {
+	easy := puzzle(t, "pacman", "P.PX")
+	if _, err := s.Solve(ctx, easy); !errors.Is(err, context.Canceled) {
+		t.Errorf("a short search with an ended context: got %v", err)
+	}
+	if got := solve(t, &s, easy); got != 2 {
 		t.Errorf("the next puzzle took %d moves, want 2", got)
-	}
-}
-
-func TestLargestBoards(t *testing.T) {
-	t.Parallel()
-	for _, kind := range solver.Kinds() {
-		board, err := kind.Generate(rand.New(rand.NewPCG(3, 4)), grid.Shape{Rows: kind.MaxSide, Cols: kind.MaxSide, Density: 0.15})
-		if err != nil {
-			t.Fatal(err)
-		}
-		p := solver.Puzzle{Kind: kind, Board: board}
-		solve(t, new(solver.Solver), p)
-		if p.Rows++; p.Check() == nil || !strings.Contains(p.Check().Error(), "limit") {
-			t.Errorf("%s with a row too many: got %v, want the limit named", kind.Name, p.Check())
-		}
 	}
 }
 
@@ -191,7 +256,8 @@ func TestWarmSolverAllocatesOnlyThePath(t *testing.T) {
 		puzzle(t, "pacman", "P.PX .G.. ...."),
 		puzzle(t, "rectangle", "0000 0100 0000", 1, 2, 1, 1, 3, 1),
 	} {
-		if got := testing.AllocsPerRun(10, func() { _, _ = s.Solve(t.Context(), p) }); got != 1 {
+		got := testing.AllocsPerRun(10, func() { solution(t, &s, p) })
+		if got != 1 {
 			t.Errorf("%s: %v allocations, want 1", p.Kind.Name, got)
 		}
 	}
@@ -204,20 +270,21 @@ func TestMalformedPuzzles(t *testing.T) {
 		params     []int
 		want       string
 	}{
-		{"chess", "RBO", nil, "unknown kind"},
-		{"marble", "", nil, "0 x 0"},
-		{"marble", "RBO ..", nil, "row 2 has 2 cells"},
-		{"marble", "R.O", nil, "1 B (blue marble) and has 0"},
-		{"marble", "RB0", nil, `"0" in row 1, column 3`},
-		{"pacman", "PPP", nil, "2 P (Pac-Man) and has 3"},
-		{"rectangle", "00", []int{1, 1}, "takes 6 numbers"},
-		{"rectangle", "00", []int{0, 1, 1, 1, 1, 1}, "at least 1"},
-		{"rectangle", "10", []int{1, 1, 1, 1, 1, 2}, "covers a wall at its start"},
-		{"rectangle", "00", []int{1, 1, 0, 1, 1, 2}, "start (0, 1) does not fit"},
-		{"rectangle", "00", []int{1, 2, 1, 1, 1, 2}, "finish (1, 2) does not fit"},
-		{"rectangle", "00", []int{1, 1<<31 - 1, 1, 2, 1, 2}, "does not fit"},
+		{kind: "chess", rows: "RBO", want: "unknown kind"},
+		{kind: "marble", rows: "", want: "0 x 0"},
+		{kind: "marble", rows: "RBO ..", want: "row 2 has 2 cells"},
+		{kind: "marble", rows: "R.O", want: "1 B (blue marble) and has 0"},
+		{kind: "marble", rows: "RB0", want: `"0" in row 1, column 3`},
+		{kind: "pacman", rows: "PPP", want: "2 P (Pac-Man) and has 3"},
+		{kind: "rectangle", rows: "00", params: []int{1, 1}, want: "takes 6 numbers"},
+		{kind: "rectangle", rows: "00", params: []int{0, 1, 1, 1, 1, 1}, want: "at least 1"},
+		{kind: "rectangle", rows: "10", params: []int{1, 1, 1, 1, 1, 2}, want: "covers a wall at its start"},
+		{kind: "rectangle", rows: "00", params: []int{1, 1, 0, 1, 1, 2}, want: "start (0, 1) does not fit"},
+		{kind: "rectangle", rows: "00", params: []int{1, 2, 1, 1, 1, 2}, want: "finish (1, 2) does not fit"},
+		{kind: "rectangle", rows: "00", params: []int{1, 1<<31 - 1, 1, 2, 1, 2}, want: "does not fit"},
 	} {
-		if _, err := solver.NewPuzzle(test.kind, strings.Fields(test.rows), test.params...); err == nil || !strings.Contains(err.Error(), test.want) {
+		_, err := solver.NewPuzzle(test.kind, strings.Fields(test.rows), test.params...)
+		if err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s %q %v: got %v, want %q", test.kind, test.rows, test.params, err, test.want)
 		}
 	}
@@ -233,8 +300,9 @@ func TestReplay(t *testing.T) {
 		"EEE": "false illegal at move 3: the puzzle is already won",
 		"R":   `false illegal at move 1: "R" is not one of NESW`,
 	} {
-		if won, err := p.Replay(path, nil); fmt.Sprint(won, err) != want {
-			t.Errorf("%s: got %v %v, want %s", path, won, err, want)
+		won, err := p.Replay(path, nil)
+		if got := fmt.Sprint(won, err); got != want {
+			t.Errorf("%s: got %s, want %s", path, got, want)
 		}
 	}
 }

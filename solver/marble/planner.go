@@ -73,7 +73,8 @@ func (p *planner) Expand(from []bfs.Node, to []bfs.Successors) {
 		red, blue := state>>shift, state&(1<<shift-1)
 		redStops, blueStops := &p.stops[red], &p.stops[blue]
 		// Marbles that would stop on one cell end side by side, in their old order, so the one behind steps back.
-		// Adding earlier to a state moves the marble that is first in reading order on by a cell; later moves the other.
+		// Adding earlier to a state moves the marble that comes first in reading order to the next cell.
+		// Adding later does that for the other marble.
 		earlier, later := uint32(1)<<shift, uint32(1)
 		if red > blue {
 			earlier, later = later, earlier

@@ -20,7 +20,8 @@ const (
 	trickCount = 3
 )
 
-// generate makes a board whose rectangle is small enough to get between the walls. A tricky board has one of the tricks.
+// generate makes a board whose rectangle is small enough to get between the walls.
+// A tricky board has one of the tricks.
 func generate(rng *rand.Rand, shape grid.Shape) (grid.Board, error) {
 	chosen := noTrick
 	if shape.Tricky {

@@ -58,7 +58,8 @@ type Searcher struct {
 	path  []byte
 }
 
-// Search returns a shortest path, spelled with a letter for each of the four moves. The path depends on the space alone.
+// Search returns a shortest path, spelled with a letter for each of the four moves.
+// The path depends on the space alone.
 //
 // Search fails with the context's error, or with ErrBudget if it has to visit more than budget states, counting the
 // start and the goal. When it starts again in plain order, the count starts again too.
@@ -110,7 +111,8 @@ func (s *Searcher) explorePlain(ctx context.Context, space *Space, budget int) e
 	s.markBarred(space)
 	s.reserve(1)
 	s.visit(Node{State: space.Start})
-	head, nextPoll := 0, pollInterval
+	head := 0
+	nextPoll := pollInterval
 	for head < len(s.nodes) && !s.isSeen(space.Goal) {
 		if len(s.nodes) > budget {
 			return ErrBudget

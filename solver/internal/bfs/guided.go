@@ -36,7 +36,8 @@ func (s *Searcher) exploreGuided(ctx context.Context, space *Space, budget int) 
 		open[i] = open[i][:0]
 	}
 	open[0] = append(open[0], Node{State: space.Start})
-	totalDetour, nextPoll := 0, pollInterval
+	totalDetour := 0
+	nextPoll := pollInterval
 	for s.hasCandidates() && !s.isSeen(space.Goal) {
 		head := len(s.nodes)
 		if head > budget {
@@ -52,6 +53,7 @@ func (s *Searcher) exploreGuided(ctx context.Context, space *Space, budget int) 
 			nextPoll += pollInterval
 		}
 		if len(open[0]) == 0 {
+			// The stacks move down, and the empty one is reused at the top.
 			open[0], open[1], open[2] = open[1], open[2], open[0]
 			totalDetour++
 		}

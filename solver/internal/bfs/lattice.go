@@ -14,7 +14,8 @@ type Lattice struct {
 // Expand includes barred states, which the search has marked as seen.
 func (l *Lattice) Expand(from []Node, to []Successors) {
 	for i, node := range from {
-		at, next := node.State, &to[i]
+		at := node.State
+		next := &to[i]
 		next[0] = at - l.Stride
 		next[1] = at + 1
 		next[2] = at + l.Stride

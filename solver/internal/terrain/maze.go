@@ -49,7 +49,8 @@ func oddSide(side int) int { return (side - 1) | 1 }
 func stretch(maze grid.Board, rows, cols int) grid.Board {
 	b := filled(rows, cols, 0)
 	for row := range rows {
-		from, to := maze.Row(sourceLine(row, rows)), b.Row(row)
+		from := maze.Row(sourceLine(row, rows))
+		to := b.Row(row)
 		for col := range cols {
 			to[col] = from[sourceLine(col, cols)]
 		}
