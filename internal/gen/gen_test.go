@@ -1,9 +1,10 @@
 package gen_test
 
 import (
-	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"math"
 	"runtime"
 	"slices"
@@ -44,7 +45,7 @@ func solved(t *testing.T, opts gen.Options) []tasks.Result {
 		if err != nil || r.Error != "" {
 			t.Fatalf("%s: %v, %+v", opts.Kind.Name, err, r)
 		}
-		results = append(results, *r)
+		results = append(results, chunk.Keep(r))
 	}
 	if len(results) != opts.Count {
 		t.Fatalf("got %d puzzles, want %d", len(results), opts.Count)
@@ -60,6 +61,7 @@ func boards(results []tasks.Result) []string {
 	return texts
 }
 
+// lastError returns how many puzzles are made, and the error that ends them.
 func lastError(ctx context.Context, opts gen.Options) (made int, err error) {
 	for _, err = range gen.Jobs(ctx, opts) {
 		if err == nil {
@@ -72,17 +74,25 @@ func lastError(ctx context.Context, opts gen.Options) (made int, err error) {
 func TestEveryShapeIsValid(t *testing.T) {
 	for _, kind := range solver.Kinds() {
 		for _, opts := range []gen.Options{{}, {Maze: true}, {Density: new(0.0)}, {Density: new(1.0)}} {
-			opts.Kind, opts.Count, opts.Size = kind, 1000, size(t, "1..12")
-			solved(t, opts)
-			opts.Count, opts.Size, opts.Problem = 15, nil, &kind.Problems[0]
-			solved(t, opts)
+			opts.Kind = kind
+
+			anySize := opts
+			anySize.Count = 1000
+			anySize.Size = size(t, "1..12")
+			solved(t, anySize)
+
+			forJudge := opts
+			forJudge.Count = 15
+			forJudge.Problem = &kind.Problems[0]
+			solved(t, forJudge)
 		}
 	}
 }
 
 func TestASeedGivesTheSameBoardsOnAnyCores(t *testing.T) {
 	opts := gen.Options{Kind: kind(t, "marble"), Count: 600, Seed: 7, Solvable: true, Distinct: true}
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	runtime.GOMAXPROCS(1)
 	want := boards(solved(t, opts))
 	runtime.GOMAXPROCS(5)
 	opts.Count = 900
@@ -92,6 +102,30 @@ func TestASeedGivesTheSameBoardsOnAnyCores(t *testing.T) {
 	opts.Seed++
 	if boards(solved(t, opts))[0] == want[0] {
 		t.Error("another seed gave the same board")
+	}
+}
+
+// People publish a seed in place of its boards. The digests are of the boards that the first release gives.
+func TestASeedGivesTheSameBoardsInEveryRelease(t *testing.T) {
+	for name, want := range map[string]string{
+		"marble":    "125b6a911f2faa33",
+		"pacman":    "6df145f2f362b58f",
+		"rectangle": "570295995fc7bc0d",
+	} {
+		k := kind(t, name)
+		digest := sha256.New()
+		for _, opts := range []gen.Options{
+			{Kind: k, Count: 300, Seed: 1, Size: size(t, "1..12")},
+			{Kind: k, Count: 100, Seed: 2, Size: size(t, "1..12"), Maze: true},
+			{Kind: k, Count: 100, Seed: 3, Density: new(0.9)},
+			{Kind: k, Count: 20, Seed: 4, Moves: &tasks.Range{Min: 4, Max: 6}, Distinct: true},
+			{Kind: k, Count: 24, Seed: 5, Problem: &k.Problems[0]},
+		} {
+			fmt.Fprintln(digest, boards(solved(t, opts)))
+		}
+		if got := fmt.Sprintf("%.8x", digest.Sum(nil)); got != want {
+			t.Errorf("%s: the boards have the digest %s, want %s", name, got, want)
+		}
 	}
 }
 
@@ -108,9 +142,13 @@ func TestBoardsComeBackSolvedWithinTheRange(t *testing.T) {
 }
 
 func TestDensity(t *testing.T) {
-	r := solved(t, gen.Options{Kind: kind(t, "rectangle"), Count: 1, Size: size(t, "100x200"), Density: new(0.3)})[0]
-	if walls := r.Puzzle.Count('1'); r.Puzzle.Rows != 100 || r.Puzzle.Cols != 200 || walls < 5700 || walls > 6300 {
-		t.Errorf("%d walls in %d x %d", walls, r.Puzzle.Rows, r.Puzzle.Cols)
+	opts := gen.Options{Kind: kind(t, "rectangle"), Count: 1, Size: size(t, "100x200"), Density: new(0.3)}
+	p := solved(t, opts)[0].Puzzle
+	if p.Rows != 100 || p.Cols != 200 {
+		t.Errorf("the board is %d x %d", p.Rows, p.Cols)
+	}
+	if walls := p.Count('1'); walls < 5700 || walls > 6300 {
+		t.Errorf("%d walls, want about 6000", walls)
 	}
 }
 
@@ -119,12 +157,24 @@ func TestMazesAreCorridors(t *testing.T) {
 		p := r.Puzzle
 		for row := range p.Rows - 1 {
 			for col := range p.Cols - 1 {
-				if !bytes.Contains(slices.Concat(p.Row(row)[col:col+2], p.Row(row + 1)[col:col+2]), []byte("X")) {
-					t.Fatalf("a room at %d, %d of\n%s", row, col, output.AppendCase(nil, p))
+				square := slices.Concat(p.Row(row)[col:col+2], p.Row(row + 1)[col:col+2])
+				if !slices.Contains(square, 'X') {
+					t.Fatalf("2 x 2 cells with no wall at %d, %d of\n%s", row, col, output.AppendCase(nil, p))
 				}
 			}
 		}
 	}
+}
+
+func hasBorder(p solver.Puzzle) bool {
+	for at, cell := range p.Cells {
+		row, col := at/p.Cols, at%p.Cols
+		inside := row > 0 && row < p.Rows-1 && col > 0 && col < p.Cols-1
+		if !inside && cell != '#' {
+			return false
+		}
+	}
+	return true
 }
 
 func TestProblemsFavourEdgeCases(t *testing.T) {
@@ -137,7 +187,7 @@ func TestProblemsFavourEdgeCases(t *testing.T) {
 	}
 	for _, r := range solved(t, gen.Options{Kind: marble, Problem: &marble.Problems[0], Count: 120}) {
 		p := r.Puzzle
-		if max(p.Rows, p.Cols) > 10 || len(bytes.Trim(p.Row(0), "#")) > 0 || p.At(1, 0) != '#' {
+		if max(p.Rows, p.Cols) > 10 || !hasBorder(p) {
 			t.Fatalf("the judge would not send\n%s", output.AppendCase(nil, p))
 		}
 		count("10 tilts", r.Status == tasks.Solved && r.Moves() == 10)
@@ -161,30 +211,54 @@ func TestProblemsFavourEdgeCases(t *testing.T) {
 }
 
 func TestGivingUp(t *testing.T) {
-	marble := kind(t, "marble")
-	// Three pieces in three cells make six boards.
-	made, err := lastError(t.Context(), gen.Options{Kind: marble, Count: 7, Size: size(t, "3x5"), Distinct: true, Tries: 500})
-	if made != 6 || !errors.Is(err, gen.ErrGaveUp) {
-		t.Errorf("distinct: made %d, then %v", made, err)
+	// Three pieces in three cells make six boards, and those that can be solved take one tilt.
+	tiny := gen.Options{Kind: kind(t, "marble"), Count: 7, Size: size(t, "3x5"), Tries: 500}
+	distinct, tooLong := tiny, tiny
+	distinct.Distinct = true
+	tooLong.Moves = &tasks.Range{Min: 5, Max: 5}
+	// With no wall to stop one, two Pac-Men never meet.
+	noWalls := gen.Options{Kind: kind(t, "pacman"), Count: 7, Density: new(0.0), Solvable: true, Tries: 20}
+
+	for _, test := range []struct {
+		opts gen.Options
+		made int
+		want string
+	}{
+		{opts: distinct, made: 6, want: "500 more tries gave none that was new and as asked"},
+		{opts: tooLong, made: 0, want: "500 more tries gave none in the range of moves; the boards tried took 1 to 1"},
+		{opts: noWalls, made: 0, want: "20 more tries gave none that could be solved"},
+	} {
+		made, err := lastError(t.Context(), test.opts)
+		if made != test.made || !errors.Is(err, gen.ErrGaveUp) || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("made %d, then %v; want %d, then %q", made, err, test.made, test.want)
+		}
 	}
-	_, err = lastError(t.Context(), gen.Options{Kind: marble, Count: 1, Size: size(t, "3x5"), Moves: &tasks.Range{Min: 5, Max: 5}, Tries: 500})
-	if !errors.Is(err, gen.ErrGaveUp) || !strings.Contains(err.Error(), "took 1 to 1") {
-		t.Errorf("out of reach: %v", err)
-	}
+}
+
+func TestStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if made, err = lastError(ctx, gen.Options{Kind: marble, Count: 1}); made != 0 || !errors.Is(err, context.Canceled) {
-		t.Errorf("canceled: made %d, then %v", made, err)
+	made, err := lastError(ctx, gen.Options{Kind: kind(t, "marble"), Count: 1})
+	if made != 0 || !errors.Is(err, context.Canceled) {
+		t.Errorf("made %d, then %v", made, err)
 	}
 }
 
 func TestImpossibleOptions(t *testing.T) {
 	marble := kind(t, "marble")
 	for _, opts := range []gen.Options{
-		{Size: size(t, "3")}, {Size: size(t, "1")}, {Size: size(t, "0..5")}, {Size: size(t, "5x999")}, {Tries: -1},
-		{Size: size(t, "11"), Problem: &marble.Problems[0]}, {Density: new(25.0)}, {Density: new(math.NaN())}, {Density: new(0.2), Maze: true},
+		{Size: size(t, "3")},
+		{Size: size(t, "1")},
+		{Size: size(t, "0..5")},
+		{Size: size(t, "5x999")},
+		{Size: size(t, "11"), Problem: &marble.Problems[0]},
+		{Tries: -1},
+		{Density: new(25.0)},
+		{Density: new(math.NaN())},
+		{Density: new(0.2), Maze: true},
 	} {
-		opts.Kind, opts.Count = marble, 1
+		opts.Kind = marble
+		opts.Count = 1
 		if _, err := lastError(t.Context(), opts); !errors.Is(err, tasks.ErrInvalid) {
 			t.Errorf("%+v: got %v", opts, err)
 		}

@@ -87,7 +87,8 @@ func (o *Options) checkSize() error {
 	shortest := min(size.Rows.Min, size.Cols.Min)
 	longest := max(size.Rows.Max, size.Cols.Max)
 	if !allowed.Contains(shortest) || !allowed.Contains(longest) {
-		return fmt.Errorf("%w size: %s has %d to %d cells on a side", tasks.ErrInvalid, subject, allowed.Min, allowed.Max)
+		return fmt.Errorf("%w size: %s has %d to %d cells on a side",
+			tasks.ErrInvalid, subject, allowed.Min, allowed.Max)
 	}
 	return nil
 }
