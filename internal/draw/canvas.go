@@ -6,7 +6,20 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/puzzleq/puzzleq/internal/output"
 	"github.com/puzzleq/puzzleq/solver/grid"
+)
+
+const (
+	tileWidth       = 2  // columns of the terminal
+	minCaptionWidth = 12 // a caption may be this wide even above a narrower board
+)
+
+// The styles, as the parameters of an escape code that a colour's number completes.
+const (
+	inColor      = "38;5"
+	boldInColor  = "1;38;5"
+	blackOnColor = "1;38;5;16;48;5"
 )
 
 // A canvas draws positions as tiles of two characters, each for a square of cells.
@@ -15,7 +28,7 @@ type canvas struct {
 	scale      int // cells along a tile's side
 	rows, cols int // of tiles
 	color      bool
-	terrain    []string
+	terrain    []string // the tiles without the pieces
 }
 
 // A frame is a position, with the trails of the moves since the frame before.
@@ -33,12 +46,21 @@ func newCanvas(r *replay, scale int, color bool) *canvas {
 		}
 		tile := c.tile(symbol)
 		for at := range c.terrain {
-			if share := r.share(symbol.Role, at/c.cols, at%c.cols, scale); share >= 0.5 || share > 0 && symbol.Role == grid.Target {
+			if c.shows(symbol.Role, at/c.cols, at%c.cols) {
 				c.terrain[at] = tile
 			}
 		}
 	}
 	return c
+}
+
+// shows reports whether a tile shows a role. It takes one cell for a target, and half of the cells for any other role.
+func (c *canvas) shows(role grid.Role, row, col int) bool {
+	share := c.share(role, row, col, c.scale)
+	if role == grid.Target {
+		return share > 0
+	}
+	return share >= 0.5
 }
 
 // tile draws every kind's floors and walls alike, and the rest by their letters.
@@ -53,20 +75,26 @@ func (c *canvas) tile(symbol grid.Symbol) string {
 	case symbol.Role == grid.Wall:
 		return "# "
 	case symbol.Role == grid.Mover:
-		return c.paint(symbol.Char, "1;38;5;16;48", symbol.Color)
+		return c.paint(symbol.Char, blackOnColor, symbol.Color)
 	}
-	return c.paint(symbol.Char, "1;38", symbol.Color)
+	return c.paint(symbol.Char, boldInColor, symbol.Color)
 }
 
-// paint ends a style with the nearest to #rrggbb of the 216 colours that nearly
-// every terminal has.
+// paint returns a tile that holds a character, in a style and a colour given as #rrggbb.
 func (c *canvas) paint(char byte, style, color string) string {
 	if !c.color {
 		return string(char) + " "
 	}
-	rgb, _ := strconv.ParseUint(strings.TrimPrefix(color, "#"), 16, 24) // black if it has none
+	return fmt.Sprintf("\x1b[%s;%dm%c \x1b[0m", style, terminalColor(color), char)
+}
+
+// terminalColor returns the number of the nearest to #rrggbb of the 216 colours that
+// nearly every terminal has. They are numbered from 16, with six levels of each primary.
+func terminalColor(color string) int {
+	rgb, _ := strconv.ParseUint(strings.TrimPrefix(color, "#"), 16, 24) // No colour is drawn as black.
 	level := func(shift int) int { return max(int(rgb>>shift&0xff)-35, 0) / 40 }
-	return fmt.Sprintf("\x1b[%s;5;%dm%c \x1b[0m", style, 16+36*level(16)+6*level(8)+level(0), char)
+	red, green, blue := level(16), level(8), level(0)
+	return 16 + 36*red + 6*green + blue
 }
 
 func (c *canvas) legend() string {
@@ -76,21 +104,31 @@ func (c *canvas) legend() string {
 	return fmt.Sprintf("Scaled down: each tile is %d x %[1]d cells, and a wall if half of them are.\n", c.scale)
 }
 
+// width returns how many columns of the terminal the board takes.
+func (c *canvas) width() int { return tileWidth * c.cols }
+
 // frames returns the start, and at most that many positions after it.
 func (c *canvas) frames(most int) []frame {
-	frames := []frame{{"start", c.lines(0, 0)}}
-	for from, stride := 0, divideUp(len(c.path), most); from < len(c.path); from += stride {
-		to := min(from+stride, len(c.path))
-		caption := fmt.Sprintf("%d. %s", to, c.path[from:to])
-		if to-from > 1 {
-			caption = fmt.Sprintf("%d-%d. %s", from+1, to, c.path[from:to])
-		}
-		if len(caption) > max(2*c.cols, 12) {
-			caption = fmt.Sprintf("%d-%d.", from+1, to)
-		}
-		frames = append(frames, frame{caption, c.lines(from, to)})
+	frames := []frame{{caption: "start", lines: c.lines(0, 0)}}
+	movesPerFrame := divideUp(len(c.path), most)
+	for from := 0; from < len(c.path); from += movesPerFrame {
+		to := min(from+movesPerFrame, len(c.path))
+		frames = append(frames, frame{caption: c.caption(from, to), lines: c.lines(from, to)})
 	}
 	return frames
+}
+
+// caption numbers the moves between two positions, and spells them if there is room.
+func (c *canvas) caption(from, to int) string {
+	span := fmt.Sprintf("%d-%d.", from+1, to)
+	caption := span + " " + c.path[from:to]
+	if to-from == 1 {
+		caption = fmt.Sprintf("%d. %s", to, c.path[from:to])
+	}
+	if output.Width(caption) > max(c.width(), minCaptionWidth) {
+		return span
+	}
+	return caption
 }
 
 // lines draws the position after to moves, with the trails since from.
@@ -103,8 +141,11 @@ func (c *canvas) lines(from, to int) []string {
 	// The first piece is the one to watch, so it goes on top.
 	for _, t := range slices.Backward(c.tracks) {
 		tile := c.tile(t.Symbol)
-		for cell := range t.Height * t.Width {
-			put(int(t.spots[to].row)+cell/t.Width, int(t.spots[to].col)+cell%t.Width, tile)
+		top, left := int(t.spots[to].row), int(t.spots[to].col)
+		for row := range t.Height {
+			for col := range t.Width {
+				put(top+row, left+col, tile)
+			}
 		}
 	}
 	var lines []string
@@ -114,18 +155,20 @@ func (c *canvas) lines(from, to int) []string {
 	return lines
 }
 
-// trail puts an arrow on each cell that a piece's corner leaves.
+// trail puts an arrow on each cell that a piece's corner leaves. It stops at the edge if the piece wraps around.
 func (c *canvas) trail(t *track, from, to int, put func(row, col int, tile string)) {
 	var arrows [4]string
 	for dir := range arrows {
-		arrows[dir] = c.paint("^>v<"[dir], "38", t.Color)
+		arrows[dir] = c.paint("^>v<"[dir], inColor, t.Color)
 	}
 	for move := from; move < to; move++ {
-		dir, end := c.direction(move), t.spots[move+1]
+		dir := c.direction(move)
 		down, right := dir.Delta()
-		row, col := int(t.spots[move].row), int(t.spots[move].col)
-		for ; c.Contains(row, col) && (row != int(end.row) || col != int(end.col)); row, col = row+down, col+right {
-			put(row, col, arrows[dir])
+		at, end := t.spots[move], t.spots[move+1]
+		for at != end && c.Contains(int(at.row), int(at.col)) {
+			put(int(at.row), int(at.col), arrows[dir])
+			at.row += int32(down)
+			at.col += int32(right)
 		}
 	}
 }

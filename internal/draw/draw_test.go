@@ -9,7 +9,7 @@ import (
 	"io"
 	"math"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -20,6 +20,7 @@ import (
 	"github.com/puzzleq/puzzleq/internal/gen"
 	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/solver/grid"
+	"github.com/puzzleq/puzzleq/tasks"
 )
 
 func puzzle(t *testing.T, kind, rows string, params ...int) solver.Puzzle {
@@ -31,6 +32,7 @@ func puzzle(t *testing.T, kind, rows string, params ...int) solver.Puzzle {
 	return p
 }
 
+// A picture is what the tests read from an SVG.
 type picture struct {
 	Moves  int     `xml:"data-moves,attr"`
 	Step   float64 `xml:"data-step-seconds,attr"`
@@ -42,13 +44,16 @@ type picture struct {
 	size int
 }
 
+// forbidden matches what a page could not inline safely, and the traces of a bad number or format.
+var forbidden = regexp.MustCompile(`script|style|href|url\(| id=|%!|NaN|Inf|\n<svg`)
+
 func drawn(t *testing.T, p solver.Puzzle, path string) picture {
 	t.Helper()
 	var out bytes.Buffer
 	if err := draw.SVG(&out, p, path); err != nil {
 		t.Fatal(err)
 	}
-	if found := regexp.MustCompile(`script|style|href|url\(| id=|%!|NaN|Inf|\n<svg`).Find(out.Bytes()); found != nil {
+	if found := forbidden.Find(out.Bytes()); found != nil {
 		t.Fatalf("the SVG holds %q", found)
 	}
 	pic := picture{size: out.Len()}
@@ -58,72 +63,119 @@ func drawn(t *testing.T, p solver.Puzzle, path string) picture {
 	return pic
 }
 
+// A key is where an animation puts a mover, at a fraction of its duration.
+type key struct{ time, x, y float64 }
+
 // at returns the cell where a browser shows a mover after that many steps.
 func (p picture) at(t *testing.T, mover, steps int) (row, col int) {
 	t.Helper()
-	animation := p.Movers[len(p.Movers)-1-mover]
-	duration, _ := time.ParseDuration(animation.Duration)
-	now, values := float64(steps)*p.Step/duration.Seconds(), strings.Split(animation.Values, ";")
-	var before, x, y float64
-	for i, text := range strings.Split(animation.KeyTimes, ";") {
-		var nextX, nextY float64
-		after, _ := strconv.ParseFloat(text, 64)
-		if _, err := fmt.Sscan(values[i], &nextX, &nextY); err != nil || after < before {
+	animation := p.Movers[len(p.Movers)-1-mover] // The first mover is drawn last.
+	duration, err := time.ParseDuration(animation.Duration)
+	if err != nil {
+		t.Fatal(err)
+	}
+	now := float64(steps) * p.Step / duration.Seconds()
+	values := strings.Split(animation.Values, ";")
+	var before key
+	for i, keyTime := range strings.Split(animation.KeyTimes, ";") {
+		var after key
+		_, err := fmt.Sscan(keyTime+" "+values[i], &after.time, &after.x, &after.y)
+		if err != nil || after.time < before.time {
 			t.Fatalf("key %d of %+v: %v", i, animation, err)
 		}
-		if after > now {
-			part := (now - before) / (after - before)
-			return int(math.Round((y + part*(nextY-y)) / 10)), int(math.Round((x + part*(nextX-x)) / 10))
+		if after.time > now {
+			const cellSize = 10
+			part := (now - before.time) / (after.time - before.time)
+			x := before.x + part*(after.x-before.x)
+			y := before.y + part*(after.y-before.y)
+			return int(math.Round(y / cellSize)), int(math.Round(x / cellSize))
 		}
-		before, x, y = after, nextX, nextY
+		before = after
 	}
-	return -1, -1
+	t.Fatalf("the animation ends before step %d", steps)
+	return 0, 0
 }
 
 func TestSVGShowsEachPositionAtItsStep(t *testing.T) {
 	var s solver.Solver
-	size, _ := gen.ParseSize("1..9")
+	sides := tasks.Range{Min: 1, Max: 9}
 	for _, kind := range solver.Kinds() {
-		for job, err := range gen.Jobs(t.Context(), gen.Options{Kind: kind, Count: 100, Size: &size}) {
-			solution, solveErr := s.Solve(t.Context(), job.Puzzle)
-			if err := errors.Join(err, solveErr); err != nil {
+		opts := gen.Options{Kind: kind, Count: 100, Size: &gen.Size{Rows: sides, Cols: sides}}
+		for job, err := range gen.Jobs(t.Context(), opts) {
+			if err != nil {
 				t.Fatal(err)
 			}
-			pic, steps := drawn(t, job.Puzzle, solution.Path), 0
-			if pic.Moves != len(solution.Path) || pic.Step <= 0 {
-				t.Fatalf("%s: %d moves of %v seconds for %q", job.Name, pic.Moves, pic.Step, solution.Path)
+			solution, err := s.Solve(t.Context(), job.Puzzle)
+			if err != nil {
+				t.Fatal(err)
 			}
-			_, _ = job.Puzzle.Replay(solution.Path, func(pieces []grid.Piece) {
-				for i := range pic.Movers {
-					if row, col := pic.at(t, i, steps); row != pieces[i].Row || col != pieces[i].Col {
-						t.Fatalf("%s, step %d: drawn at %d, %d, but it is %+v", job.Name, steps, row, col, pieces[i])
-					}
-				}
-				steps++
-			})
-			if (len(pic.Movers) > 0) != (pic.Moves > 0) {
-				t.Fatalf("%s: %d animations for %d moves", job.Name, len(pic.Movers), pic.Moves)
+			checkAnimation(t, &job, solution.Path)
+		}
+	}
+}
+
+func checkAnimation(t *testing.T, job *tasks.Job, path string) {
+	t.Helper()
+	pic := drawn(t, job.Puzzle, path)
+	if pic.Moves != len(path) || pic.Step <= 0 {
+		t.Fatalf("%s: %d moves of %v seconds for %q", job.Name, pic.Moves, pic.Step, path)
+	}
+	if path == "" {
+		if len(pic.Movers) > 0 {
+			t.Fatalf("%s: an animation with no moves", job.Name)
+		}
+		return
+	}
+	steps := 0
+	_, err := job.Puzzle.Replay(path, func(pieces []grid.Piece) {
+		movers := slices.DeleteFunc(slices.Clone(pieces), func(p grid.Piece) bool { return p.Role != grid.Mover })
+		if len(pic.Movers) != len(movers) {
+			t.Fatalf("%s: %d animations for %d movers", job.Name, len(pic.Movers), len(movers))
+		}
+		for i, mover := range movers {
+			row, col := pic.at(t, i, steps)
+			if row != mover.Row || col != mover.Col {
+				t.Fatalf("%s, step %d: drawn at %d, %d, but it is %+v", job.Name, steps, row, col, mover)
 			}
 		}
+		steps++
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 
 func TestLargeDrawingsStaySmall(t *testing.T) {
 	rows := strings.Repeat("0", 1000) + strings.Repeat(" "+strings.Repeat("01", 500), 999)
-	p, path := puzzle(t, "rectangle", rows, 1, 1, 1, 1, 1, 1000), strings.Repeat("RL", 150_000)+strings.Repeat("R", 999)
+	p := puzzle(t, "rectangle", rows, 1, 1, 1, 1, 1, 1000)
+	path := strings.Repeat("RL", 150_000) + strings.Repeat("R", 999)
+
 	pic := drawn(t, p, path)
-	if row, col := pic.at(t, 0, len(path)); pic.size > 1<<20 || row != 0 || col != 999 {
-		t.Errorf("%d bytes, ending at %d, %d", pic.size, row, col)
+	if pic.size > 1<<20 {
+		t.Errorf("the SVG has %d bytes", pic.size)
 	}
-	var out strings.Builder
-	if err := (draw.Terminal{Width: 80}).Strip(&out, p, path); err != nil {
-		t.Fatal(err)
+	if row, col := pic.at(t, 0, len(path)); row != 0 || col != 999 {
+		t.Errorf("the animation ends at %d, %d", row, col)
 	}
-	for line := range strings.Lines(out.String()) {
-		if len(line) > 81 || out.Len() > 50_000 {
-			t.Fatalf("%d bytes, with the line %q", out.Len(), line)
+
+	text := strip(t, draw.Terminal{Width: 80}, p, path)
+	if len(text) > 50_000 || !strings.HasPrefix(text, "Scaled down: each tile is 25 x 25 cells") {
+		t.Errorf("the strip has %d bytes, and starts with %.80q", len(text), text)
+	}
+	for line := range strings.SplitSeq(text, "\n") {
+		if len(line) > 80 {
+			t.Fatalf("the line %q is too wide", line)
 		}
 	}
+}
+
+func strip(t *testing.T, terminal draw.Terminal, p solver.Puzzle, path string) string {
+	t.Helper()
+	var out strings.Builder
+	if err := terminal.Strip(&out, p, path); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
 }
 
 func TestStrip(t *testing.T) {
@@ -137,25 +189,23 @@ P # P .    < # P P
 . # P <
 . G . .
 `
-	var plain, colored strings.Builder
-	if err := errors.Join(draw.Terminal{Width: 20}.Strip(&plain, p, "WW"), draw.Terminal{Color: true}.Strip(&colored, p, "WW")); err != nil {
-		t.Fatal(err)
-	}
-	if diff := cmp.Diff(want, plain.String()); diff != "" {
+	if diff := cmp.Diff(want, strip(t, draw.Terminal{Width: 20}, p, "WW")); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
-	if !strings.Contains(colored.String(), "\x1b[1;38;5;16;48;5;214mP \x1b[0m") {
-		t.Errorf("no yellow P in %q", colored.String())
+	colored := strip(t, draw.Terminal{Color: true}, p, "WW")
+	if !strings.Contains(colored, "\x1b[1;38;5;16;48;5;214mP \x1b[0m") {
+		t.Errorf("no yellow P in %q", colored)
 	}
 }
 
 func TestPlayRedrawsInPlaceUntilCanceled(t *testing.T) {
-	p := puzzle(t, "marble", "BR.O")
+	p := puzzle(t, "marble", "B.RO")
 	var out strings.Builder
 	if err := (draw.Terminal{}).Play(t.Context(), &out, p, "L", 0); err != nil {
 		t.Fatal(err)
 	}
-	if want := "\nstart\x1b[K\nB R . O \n\x1b[2A1. L\x1b[K\nB R . O \n"; out.String() != want {
+	want := "\nstart\x1b[K\nB . R O \n" + "\x1b[2A1. L\x1b[K\nB R < O \n"
+	if out.String() != want {
 		t.Errorf("got %q, want %q", out.String(), want)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
@@ -168,9 +218,14 @@ func TestPlayRedrawsInPlaceUntilCanceled(t *testing.T) {
 func TestIllegalPathsDrawNothing(t *testing.T) {
 	var out bytes.Buffer
 	p := puzzle(t, "marble", "BR.O")
-	for _, err := range []error{draw.SVG(&out, p, "R"), draw.Terminal{}.Strip(&out, p, "<"), draw.SVG(&out, solver.Puzzle{}, "")} {
+	for name, drawing := range map[string]func() error{
+		"a move that is not allowed": func() error { return draw.SVG(&out, p, "R") },
+		"a letter that is no move":   func() error { return draw.Terminal{}.Strip(&out, p, "<") },
+		"an invalid puzzle":          func() error { return draw.SVG(&out, solver.Puzzle{}, "") },
+	} {
+		err := drawing()
 		if err == nil || out.Len() > 0 {
-			t.Errorf("got %v and %q", err, out.String())
+			t.Errorf("%s: got %v and %q", name, err, out.String())
 		}
 	}
 }

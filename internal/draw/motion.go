@@ -19,20 +19,26 @@ type key struct {
 // A motion is keys in order. Two at the same moment make a jump.
 type motion []key
 
-// follow returns the fewest keys that trace a track.
-func (s *svg) follow(t *track) motion {
-	at := func(moves int) key {
-		return key{float64(moves), int(t.spots[moves].col) * unit, int(t.spots[moves].row) * unit}
+// motion returns the fewest keys that trace a track, or an even sample of them if they are over maxKeys.
+func (s *svg) motion(t *track) motion {
+	keyAt := func(moves int) key {
+		at := t.spots[moves]
+		return key{moves: float64(moves), x: int(at.col) * unit, y: int(at.row) * unit}
 	}
-	m := motion{at(0)}
+	m := motion{keyAt(0)}
 	for move := range len(s.path) {
-		from, to := at(move), at(move+1)
+		from, to := keyAt(move), keyAt(move+1)
 		if s.wraps(t, move) {
+			// The piece goes half a cell out by one edge, and jumps to half a cell outside the other.
 			down, right := s.direction(move).Delta()
-			half, x, y := from.moves+0.5, right*unit/2, down*unit/2
-			m = append(m, key{half, from.x + x, from.y + y}, key{half, to.x - x, to.y - y})
+			dx, dy := right*unit/2, down*unit/2
+			halfway := from.moves + 0.5
+			leaves := key{moves: halfway, x: from.x + dx, y: from.y + dy}
+			enters := key{moves: halfway, x: to.x - dx, y: to.y - dy}
+			m = append(m, leaves, enters)
 		}
-		if last := len(m) - 1; last > 0 && steady(m[last-1], m[last], to) {
+		last := len(m) - 1
+		if last > 0 && steady(m[last-1], m[last], to) {
 			m = m[:last]
 		}
 		m = append(m, to)
@@ -49,11 +55,13 @@ func (s *svg) follow(t *track) motion {
 // steady reports whether a piece keeps its speed and direction through b.
 func steady(a, b, c key) bool {
 	before, after := b.moves-a.moves, c.moves-b.moves
-	return float64(b.x-a.x)*after == float64(c.x-b.x)*before && float64(b.y-a.y)*after == float64(c.y-b.y)*before
+	steadyX := float64(b.x-a.x)*after == float64(c.x-b.x)*before
+	steadyY := float64(b.y-a.y)*after == float64(c.y-b.y)*before
+	return steadyX && steadyY
 }
 
-// trail returns the motion as path data.
-func (m motion) trail() []byte {
+// pathData returns the motion as the d attribute of a path.
+func (m motion) pathData() []byte {
 	var d []byte
 	for i, k := range m {
 		command := 'L'
@@ -65,22 +73,26 @@ func (m motion) trail() []byte {
 	return d
 }
 
-// animate moves the enclosing element.
+// animate makes the enclosing element follow a motion.
 func (s *svg) animate(m motion) {
 	if s.path == "" {
 		return
 	}
-	s.printf(`<animateTransform attributeName="transform" type="translate" dur="%.8gs" repeatCount="indefinite" values="`, s.duration())
+	s.printf(`<animateTransform attributeName="transform" type="translate"`)
+	s.printf(` dur="%.8gs" repeatCount="indefinite" values="`, s.duration())
 	for _, k := range m {
 		s.printf("%d %d;", k.x, k.y)
 	}
-	s.printf(`%d %d;%d %d;%[3]d %[4]d" keyTimes="`, m[len(m)-1].x, m[len(m)-1].y, m[0].x, m[0].y)
+	// Three more keys rest at the end, jump to the start, and wait there.
+	start, end := m[0], m[len(m)-1]
+	s.printf(`%d %d;%d %d;%[3]d %[4]d" keyTimes="`, end.x, end.y, start.x, start.y)
 	for _, k := range m {
 		s.printf("%.8f;", s.fraction(k.moves))
 	}
 	s.printf(`%.8f;%.8[1]f;1"/>`, s.rewind())
 }
 
+// duration is the length of the animation, in seconds.
 func (s *svg) duration() float64 { return float64(len(s.path))*s.step + restSeconds + readySeconds }
 
 // fraction is how far through the animation that many moves have been made.

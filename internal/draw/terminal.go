@@ -9,14 +9,22 @@ import (
 	"strings"
 	"time"
 
+	"github.com/puzzleq/puzzleq/internal/output"
 	"github.com/puzzleq/puzzleq/solver"
 )
 
 // Past these, a frame takes in several moves.
 const (
 	maxStripFrames = 60
-	maxStripCells  = 12_000
+	maxStripTiles  = 12_000
 	maxPlayFrames  = 150
+)
+
+const (
+	defaultWidth  = 120
+	defaultHeight = 100
+	frameGap      = 3 // columns between frames that are side by side
+	linesAround   = 5 // lines that are kept free for the legend, the caption and the prompt
 )
 
 // A Terminal draws in text. A board that is too large for it is scaled down.
@@ -28,34 +36,42 @@ type Terminal struct {
 // Strip writes the start and the position after each move, side by side. It
 // fails, before it writes, if the puzzle is invalid or the path illegal.
 func (t Terminal) Strip(w io.Writer, p solver.Puzzle, path string) error {
-	t.Height = 0 // it can scroll
+	t.Height = 0 // A strip can scroll, so the height of the terminal does not limit it.
 	c, err := t.canvas(p, path)
 	if err != nil {
 		return err
 	}
-	const gap = 3
-	frames := c.frames(min(max(maxStripCells/len(c.terrain), 1), maxStripFrames))
-	width := 2 * c.cols
+	mostFrames := min(max(maxStripTiles/len(c.terrain), 1), maxStripFrames)
+	frames := c.frames(mostFrames)
+	frameWidth := c.width()
 	for _, f := range frames {
-		width = max(width, len(f.caption))
+		frameWidth = max(frameWidth, output.Width(f.caption))
 	}
+	pitch := frameWidth + frameGap
+	framesAcross := max((t.width()+frameGap)/pitch, 1)
+
 	var out strings.Builder
 	out.WriteString(c.legend())
-	for row := range slices.Chunk(frames, max((t.width()+gap)/(width+gap), 1)) {
-		lines := make([]string, 1+c.rows)
-		for _, f := range row {
-			lines[0] += fmt.Sprintf("%-*s", width+gap, f.caption)
-			for i, line := range f.lines {
-				lines[1+i] += line + strings.Repeat(" ", width+gap-2*c.cols)
-			}
-		}
-		for _, line := range lines {
-			out.WriteString("\n" + strings.TrimRight(line, " "))
-		}
+	for row := range slices.Chunk(frames, framesAcross) {
 		out.WriteString("\n")
+		for _, line := range c.sideBySide(row, pitch) {
+			out.WriteString(strings.TrimRight(line, " ") + "\n")
+		}
 	}
 	_, err = io.WriteString(w, out.String())
 	return err
+}
+
+// sideBySide returns the lines of some frames that start pitch columns apart, with their captions as the first.
+func (c *canvas) sideBySide(frames []frame, pitch int) []string {
+	lines := make([]string, 1+c.rows)
+	for _, f := range frames {
+		lines[0] += f.caption + strings.Repeat(" ", pitch-output.Width(f.caption))
+		for i, line := range f.lines {
+			lines[1+i] += line + strings.Repeat(" ", pitch-c.width())
+		}
+	}
+	return lines
 }
 
 // Play draws the positions one over the other, pausing between them. It moves
@@ -74,22 +90,27 @@ func (t Terminal) Play(ctx context.Context, w io.Writer, p solver.Puzzle, path s
 				return ctx.Err()
 			}
 		}
-		if _, err := fmt.Fprintf(w, "%s%s\x1b[K\n%s\n", before, f.caption, strings.Join(f.lines, "\n")); err != nil {
+		board := strings.Join(f.lines, "\n")
+		if _, err := fmt.Fprintf(w, "%s%s\x1b[K\n%s\n", before, f.caption, board); err != nil {
 			return err
 		}
-		before = fmt.Sprintf("\x1b[%dA", 1+c.rows)
+		before = fmt.Sprintf("\x1b[%dA", 1+c.rows) // This moves the cursor back up to the caption.
 	}
 	return nil
 }
 
-func (t Terminal) width() int { return cmp.Or(t.Width, 120) }
+func (t Terminal) width() int { return cmp.Or(t.Width, defaultWidth) }
 
+func (t Terminal) height() int { return cmp.Or(t.Height, defaultHeight) }
+
+// canvas replays a path, and returns a canvas at the smallest scale at which the board fits.
 func (t Terminal) canvas(p solver.Puzzle, path string) (*canvas, error) {
 	r, err := newReplay(p, path)
 	if err != nil {
 		return nil, err
 	}
-	const otherLines = 5
-	scale := max(divideUp(p.Cols, max(t.width()/2, 1)), divideUp(p.Rows, max(cmp.Or(t.Height, 100)-otherLines, 1)))
+	tilesAcross := max(t.width()/tileWidth, 1)
+	tilesDown := max(t.height()-linesAround, 1)
+	scale := max(divideUp(p.Cols, tilesAcross), divideUp(p.Rows, tilesDown))
 	return newCanvas(r, scale, t.Color), nil
 }

@@ -9,30 +9,37 @@ import (
 )
 
 const (
-	maxOrnateSide = 64      // larger boards have no rounded corners or faces
-	maxExactBytes = 300_000 // of one role's path; past that it is shaded by block
-	maxBlocks     = 150     // on a side
-	shades        = 4
-	sparse        = 0.005 // cells as rare as this are drawn at least two pixels wide
+	maxDetailedSide = 64      // larger boards have no rounded corners or faces
+	maxExactBytes   = 300_000 // of one role's path; past that it is shaded by block
+	maxBlocks       = 150     // on a side
+	shades          = 4
+	sparseShare     = 0.005 // cells as rare as this are drawn at least two pixels wide
+)
+
+// The figures, as path data that starts from the middle of a cell.
+const (
+	ghostFigure = "m-3.4 3.6v-3.8a3.4 3.4 0 0 1 6.8 0v3.8l-1.7-1.2-1.7 1.2-1.7-1.2z"
+	eyesFigure  = "m-1.3-.8v.4m2.6 0v-.4"
+	holeFigure  = "m-4.2 0a4.2 4.2 0 0 0 8.4 0a4.2 4.2 0 0 0-8.4 0z"
 )
 
 // terrain draws the cells, which never change.
 func (s *svg) terrain() {
-	ornate := max(s.Rows, s.Cols) <= maxOrnateSide
-	if ornate {
+	detailed := max(s.Rows, s.Cols) <= maxDetailedSide
+	if detailed {
 		s.roundedWalls()
 	} else {
 		s.area(grid.Wall, wallColor)
 	}
 	for _, symbol := range s.Kind.Symbols {
 		switch {
-		case symbol.Role == grid.Hazard && !ornate:
+		case symbol.Role == grid.Hazard && !detailed:
 			s.area(grid.Hazard, symbol.Color)
 		case symbol.Role == grid.Hazard:
-			s.stamp(symbol, `fill="`+symbol.Color+`"`, "m-3.4 3.6v-3.8a3.4 3.4 0 0 1 6.8 0v3.8l-1.7-1.2-1.7 1.2-1.7-1.2z")
-			s.stamp(symbol, `stroke="#fff" stroke-width="1.6" stroke-linecap="round"`, "m-1.3-.8v.4m2.6 0v-.4")
+			s.stamp(symbol, `fill="`+symbol.Color+`"`, ghostFigure)
+			s.stamp(symbol, `stroke="#fff" stroke-width="1.6" stroke-linecap="round"`, eyesFigure)
 		case symbol.Role == grid.Target:
-			s.stamp(symbol, `fill="`+darkColor+`" stroke="`+symbol.Color+`" stroke-width=".9"`, "m-4.2 0a4.2 4.2 0 0 0 8.4 0a4.2 4.2 0 0 0-8.4 0z")
+			s.stamp(symbol, `fill="`+darkColor+`" stroke="`+symbol.Color+`" stroke-width=".9"`, holeFigure)
 		}
 	}
 }
@@ -49,18 +56,18 @@ func (s *svg) stamp(symbol grid.Symbol, attributes, figure string) {
 // roundedWalls draws every run of wall, across and down, as a thin rectangle with
 // a thick round outline. Only the outer corners of their union come out round.
 func (s *svg) roundedWalls() {
-	wall := func(row, col int) bool { return s.symbols[s.At(row, col)].Role == grid.Wall }
+	isWall := func(row, col int) bool { return s.role(row, col) == grid.Wall }
 	box := func(row, col, height, width int) {
 		s.printf("M%d %dh%dv%dh-%[3]dz", col*unit+2, row*unit+2, width*unit-4, height*unit-4)
 	}
 	s.printf(`<path fill="%s" stroke="%[1]s" stroke-width="4" d="`, wallColor)
 	for row := range s.Rows {
-		for col, length := range runs(s.Cols, func(col int) bool { return wall(row, col) }) {
+		for col, length := range runs(s.Cols, func(col int) bool { return isWall(row, col) }) {
 			box(row, col, 1, length)
 		}
 	}
 	for col := range s.Cols {
-		for row, length := range runs(s.Rows, func(row int) bool { return wall(row, col) }) {
+		for row, length := range runs(s.Rows, func(row int) bool { return isWall(row, col) }) {
 			if length > 1 {
 				box(row, col, length, 1)
 			}
@@ -69,19 +76,27 @@ func (s *svg) roundedWalls() {
 	s.printf("\"/>\n")
 }
 
-// area fills the cells that have a role, or shades blocks by their share of them.
+// area fills the cells that have a role. If that takes too many bytes, it shades blocks of cells instead.
 func (s *svg) area(role grid.Role, color string) {
-	draw := func(side int, attributes string, d []byte) {
-		s.printf(`<path transform="scale(%d) translate(0 .5)" stroke="%s"%s d="%s"/>`+"\n", side*unit, color, attributes, d)
-	}
-	if d := strokes(s.Rows, s.Cols, func(row, col int) bool { return s.symbols[s.At(row, col)].Role == role }); len(d) <= maxExactBytes {
-		bold := ""
-		if s.cell < 2 && s.share(role, 0, 0, max(s.Rows, s.Cols)) < sparse {
-			bold = fmt.Sprintf(` stroke-width="%.3g" stroke-linecap="square"`, 2/s.cell)
-		}
-		draw(1, bold, d)
+	d := strokes(s.Rows, s.Cols, func(row, col int) bool { return s.role(row, col) == role })
+	if len(d) > maxExactBytes {
+		s.shadeBlocks(role, color)
 		return
 	}
+	attributes := ""
+	if s.cell < 2 && s.isSparse(role) {
+		attributes = fmt.Sprintf(` stroke-width="%.3g" stroke-linecap="square"`, 2/s.cell)
+	}
+	s.strokePath(1, color, attributes, d)
+}
+
+func (s *svg) isSparse(role grid.Role) bool {
+	wholeBoard := max(s.Rows, s.Cols)
+	return s.share(role, 0, 0, wholeBoard) < sparseShare
+}
+
+// shadeBlocks shades each square block by the share of its cells that have a role.
+func (s *svg) shadeBlocks(role grid.Role, color string) {
 	side := divideUp(max(s.Rows, s.Cols), maxBlocks)
 	rows, cols := divideUp(s.Rows, side), divideUp(s.Cols, side)
 	levels := make([]int, rows*cols)
@@ -90,8 +105,15 @@ func (s *svg) area(role grid.Role, color string) {
 	}
 	for level := 1; level <= shades; level++ {
 		d := strokes(rows, cols, func(row, col int) bool { return levels[row*cols+col] == level })
-		draw(side, fmt.Sprintf(` stroke-opacity="%g"`, float64(level)/shades), d)
+		opacity := fmt.Sprintf(` stroke-opacity="%g"`, float64(level)/shades)
+		s.strokePath(side, color, opacity, d)
 	}
+}
+
+// strokePath draws path data from strokes, whose squares have that many cells on a side.
+func (s *svg) strokePath(side int, color, attributes string, d []byte) {
+	s.printf(`<path transform="scale(%d) translate(0 .5)"`, side*unit)
+	s.printf(` stroke="%s"%s d="%s"/>`+"\n", color, attributes, d)
 }
 
 // strokes returns path data with a line through each run of marked cells. It
@@ -102,7 +124,8 @@ func strokes(rows, cols int, marked func(row, col int) bool) []byte {
 		d = fmt.Appendf(d, "M0 %d", row)
 		end := 0
 		for col, length := range runs(cols, func(col int) bool { return marked(row, col) }) {
-			d, end = fmt.Appendf(d, "m%d 0h%d", col-end, length), col+length
+			d = fmt.Appendf(d, "m%d 0h%d", col-end, length)
+			end = col + length
 		}
 	}
 	return d
@@ -116,7 +139,10 @@ func runs(count int, marked func(int) bool) iter.Seq2[int, int] {
 			for end < count && marked(end) {
 				end++
 			}
-			if end > start && !yield(start, end-start) {
+			if end == start {
+				continue
+			}
+			if !yield(start, end-start) {
 				return
 			}
 		}

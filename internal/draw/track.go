@@ -9,6 +9,7 @@ import (
 	"github.com/puzzleq/puzzleq/solver/grid"
 )
 
+// A spot is the top-left cell of a piece.
 type spot struct{ row, col int32 }
 
 // A track is a piece at its start, and where it is after each number of moves.
@@ -23,23 +24,23 @@ type replay struct {
 	path    string
 	won     bool
 	tracks  []track
-	symbols [256]grid.Symbol // by cell; under a mover is floor
+	symbols [256]grid.Symbol // by Char; a mover has the zero Symbol, which is floor
 }
 
 func newReplay(p solver.Puzzle, path string) (*replay, error) {
 	r := &replay{Puzzle: p, path: path}
-	var err error
-	r.won, err = p.Replay(path, func(pieces []grid.Piece) {
+	won, err := p.Replay(path, func(pieces []grid.Piece) {
 		for i, piece := range pieces {
 			if i == len(r.tracks) {
-				r.tracks = append(r.tracks, track{piece, make([]spot, 0, len(path)+1)})
+				r.tracks = append(r.tracks, track{Piece: piece, spots: make([]spot, 0, len(path)+1)})
 			}
-			r.tracks[i].spots = append(r.tracks[i].spots, spot{int32(piece.Row), int32(piece.Col)})
+			r.tracks[i].spots = append(r.tracks[i].spots, spot{row: int32(piece.Row), col: int32(piece.Col)})
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
+	r.won = won
 	for _, symbol := range p.Kind.Symbols {
 		if symbol.Role != grid.Mover {
 			r.symbols[symbol.Char] = symbol
@@ -47,6 +48,9 @@ func newReplay(p solver.Puzzle, path string) (*replay, error) {
 	}
 	return r, nil
 }
+
+// role returns the role of a cell once the movers have left.
+func (r *replay) role(row, col int) grid.Role { return r.symbols[r.At(row, col)].Role }
 
 // direction returns the way that a move, counted from 0, goes.
 func (r *replay) direction(move int) grid.Direction {
@@ -58,7 +62,8 @@ func (r *replay) direction(move int) grid.Direction {
 func (r *replay) wraps(t *track, move int) bool {
 	down, right := r.direction(move).Delta()
 	from, to := t.spots[move], t.spots[move+1]
-	return int(to.row-from.row)*down+int(to.col-from.col)*right < 0
+	progress := int(to.row-from.row)*down + int(to.col-from.col)*right
+	return progress < 0
 }
 
 // share returns how much of a square of cells has that role, from 0 to 1. Rows
@@ -67,7 +72,8 @@ func (r *replay) share(role grid.Role, row, col, side int) float64 {
 	found, all := 0, 0
 	for line := row * side; line < min((row+1)*side, r.Rows); line++ {
 		for _, cell := range r.Row(line)[col*side : min((col+1)*side, r.Cols)] {
-			if all++; r.symbols[cell].Role == role {
+			all++
+			if r.symbols[cell].Role == role {
 				found++
 			}
 		}

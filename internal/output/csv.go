@@ -18,48 +18,70 @@ func appendCSVHeader(dst []byte, puzzles bool) []byte {
 }
 
 func appendCSV(dst []byte, r *tasks.Result, puzzles bool) []byte {
-	dst = append(r.ID.Append(dst), ',')
-	dst = append(append(dst, kindName(r)...), ',')
-	dst = append(appendField(dst, r.Name), ',')
-	dst = append(append(dst, r.Status...), ',')
+	dst = r.ID.Append(dst)
+	dst = append(dst, ',')
+	dst = append(dst, kindName(r)...)
+	dst = append(dst, ',')
+	dst = appendUserText(dst, r.Name)
+	dst = append(dst, ',')
+	dst = append(dst, r.Status...)
+	dst = append(dst, ',')
 	if r.Status.HasPath() {
 		dst = appendNumbers(dst, r.Moves())
 	}
-	dst = append(append(dst, ','), r.Path...)
+	dst = append(dst, ',')
+	dst = append(dst, r.Path...)
 	for _, text := range [...]string{r.Error, source(r), string(r.Meta)} {
-		dst = appendField(append(dst, ','), text)
+		dst = append(dst, ',')
+		dst = appendUserText(dst, text)
 	}
 	if puzzles {
-		dst = appendCSVPuzzle(append(dst, ','), &r.Job)
+		dst = append(dst, ',')
+		dst = appendCSVPuzzle(dst, &r.Job)
 	}
 	return append(dst, '\n')
 }
 
-// appendCSVPuzzle parts the rows with slashes, which keeps a job on one line.
+// appendCSVPuzzle appends the grid, params and max_moves. Slashes separate the rows, which keeps a job on one line.
 func appendCSVPuzzle(dst []byte, job *tasks.Job) []byte {
 	p := &job.Puzzle
 	if len(p.Cells) == 0 {
 		return append(dst, ",,"...)
 	}
 	for row := range p.Rows {
-		dst = append(append(dst, p.Row(row)...), '/')
+		if row > 0 {
+			dst = append(dst, '/')
+		}
+		dst = append(dst, p.Row(row)...)
 	}
-	dst[len(dst)-1] = ','
-	return appendNumbers(append(appendNumbers(dst, p.Params...), ','), job.Limit())
+	dst = append(dst, ',')
+	dst = appendNumbers(dst, p.Params...)
+	dst = append(dst, ',')
+	return appendNumbers(dst, job.Limit())
 }
 
-// appendField appends a user's text. A spreadsheet takes a cell that starts with
-// an apostrophe for text, and some split unquoted cells at semicolons and tabs.
-func appendField(dst []byte, text string) []byte {
-	text = escape(text, "\t\r\n")
-	first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(text, unicode.IsSpace))
-	if strings.ContainsRune("=+-@＝＋－＠", first) || strings.IndexAny(text, "\t\r\n") == 0 {
-		text = "'" + text
+// csvControls are the control codes that a field may hold.
+const csvControls = "\t\r\n"
+
+// appendUserText appends a field that a spreadsheet will read as text, and as one cell.
+func appendUserText(dst []byte, text string) []byte {
+	text = escape(text, csvControls)
+	if mayBeFormula(text) {
+		text = "'" + text // A spreadsheet takes what follows an apostrophe as text.
 	}
-	if !strings.ContainsAny(text, "\",;\t\r\n") {
+	// Some spreadsheets also split unquoted fields at semicolons and tabs.
+	if !strings.ContainsAny(text, `",;`+csvControls) {
 		return append(dst, text...)
 	}
-	return append(append(append(dst, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
+	dst = append(dst, '"')
+	dst = append(dst, strings.ReplaceAll(text, `"`, `""`)...)
+	return append(dst, '"')
+}
+
+// mayBeFormula reports whether a spreadsheet might evaluate the text.
+func mayBeFormula(text string) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(text, unicode.IsSpace))
+	return strings.ContainsRune("=+-@＝＋－＠", first) || strings.IndexAny(text, csvControls) == 0
 }
 
 func kindName(r *tasks.Result) string {
@@ -69,6 +91,7 @@ func kindName(r *tasks.Result) string {
 	return r.Puzzle.Kind.Name
 }
 
+// source returns where a job came from, as FILE:LINE, or nothing.
 func source(r *tasks.Result) string {
 	if r.File == "" {
 		return ""

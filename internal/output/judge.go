@@ -3,6 +3,7 @@ package output
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/solver/grid"
@@ -12,7 +13,11 @@ import (
 // ProblemFor returns wanted if it is one of the kind's problems, and otherwise
 // the kind's first.
 func ProblemFor(kind *grid.Kind, wanted *grid.Problem) *grid.Problem {
-	if wanted != nil && slices.ContainsFunc(kind.Problems, func(p grid.Problem) bool { return p.Number == wanted.Number }) {
+	if wanted == nil {
+		return &kind.Problems[0]
+	}
+	isWanted := func(p grid.Problem) bool { return p.Number == wanted.Number }
+	if slices.ContainsFunc(kind.Problems, isWanted) {
 		return wanted
 	}
 	return &kind.Problems[0]
@@ -21,13 +26,13 @@ func ProblemFor(kind *grid.Kind, wanted *grid.Problem) *grid.Problem {
 // AppendAnswer appends what the problem's judge expects for a result, or the
 // status in capitals if the result has no answer. The problem may be nil.
 func AppendAnswer(dst []byte, r *tasks.Result, problem *grid.Problem) []byte {
-	if r.Puzzle.Kind == nil || !r.Status.HasPath() && r.Status != tasks.Unsolvable {
-		for _, letter := range []byte(r.Status) {
-			dst = append(dst, letter&^('a'-'A'))
-		}
+	hasAnswer := r.Status.HasPath() || r.Status == tasks.Unsolvable
+	if r.Puzzle.Kind == nil || !hasAnswer {
+		dst = append(dst, strings.ToUpper(string(r.Status))...)
 		return append(dst, '\n')
 	}
-	switch problem = ProblemFor(r.Puzzle.Kind, problem); {
+	problem = ProblemFor(r.Puzzle.Kind, problem)
+	switch {
 	case r.Status != tasks.Solved:
 		dst = append(dst, problem.No...)
 	case problem.Yes != "":
@@ -35,7 +40,8 @@ func AppendAnswer(dst []byte, r *tasks.Result, problem *grid.Problem) []byte {
 	default:
 		dst = strconv.AppendInt(dst, int64(r.Moves()), 10)
 		if problem.BeforePath != "" {
-			dst = append(append(dst, problem.BeforePath...), r.Path...)
+			dst = append(dst, problem.BeforePath...)
+			dst = append(dst, r.Path...)
 		}
 	}
 	return append(dst, '\n')
@@ -47,7 +53,8 @@ func AppendInput(dst []byte, p solver.Puzzle) []byte {
 	if len(p.Cells) == 0 {
 		return dst
 	}
-	return AppendCase(AppendCount(dst, p.Kind, 1), p)
+	dst = AppendCount(dst, p.Kind, 1)
+	return AppendCase(dst, p)
 }
 
 // AppendCount appends the line with the number of cases, if the kind's judge sends one.
@@ -55,28 +62,33 @@ func AppendCount(dst []byte, kind *grid.Kind, cases int) []byte {
 	if !kind.Judge.Counted {
 		return dst
 	}
-	return append(appendNumbers(dst, cases), '\n')
+	dst = appendNumbers(dst, cases)
+	return append(dst, '\n')
 }
 
 // AppendCase appends a valid puzzle as one case of a judge input.
 func AppendCase(dst []byte, p solver.Puzzle) []byte {
-	dst = append(appendNumbers(dst, p.Rows, p.Cols), '\n')
+	dst = appendNumbers(dst, p.Rows, p.Cols)
+	dst = append(dst, '\n')
 	for row := range p.Rows {
 		if !p.Kind.Judge.Spaced {
-			dst = append(append(dst, p.Row(row)...), '\n')
+			dst = append(dst, p.Row(row)...)
+			dst = append(dst, '\n')
 			continue
 		}
 		for _, cell := range p.Row(row) {
 			dst = append(dst, cell, ' ')
 		}
-		dst[len(dst)-1] = '\n'
+		dst[len(dst)-1] = '\n' // It replaces the last space.
 	}
 	if len(p.Params) > 0 {
-		dst = append(appendNumbers(dst, p.Params...), '\n')
+		dst = appendNumbers(dst, p.Params...)
+		dst = append(dst, '\n')
 	}
 	return dst
 }
 
+// appendNumbers appends numbers with spaces between them.
 func appendNumbers(dst []byte, numbers ...int) []byte {
 	for i, number := range numbers {
 		if i > 0 {

@@ -24,7 +24,8 @@ const (
 // ParseFormat reads a format's name, taking "json" for JSONL. It fails with
 // tasks.ErrInvalid.
 func ParseFormat(name string) (Format, error) {
-	switch format := Format(strings.ToLower(name)); format {
+	format := Format(strings.ToLower(name))
+	switch format {
 	case Text, JSONL, CSV, Judge:
 		return format, nil
 	case "json":
@@ -67,9 +68,11 @@ func (w *Writer) Write(r *tasks.Result) error {
 	if w.err != nil {
 		return w.err
 	}
-	switch format := w.opts.Format; {
+	format := w.opts.Format
+	switch {
 	case format == JSONL:
-		w.buf = append(r.AppendJSON(w.buf, w.opts.Puzzles), '\n')
+		w.buf = r.AppendJSON(w.buf, w.opts.Puzzles)
+		w.buf = append(w.buf, '\n')
 	case format == CSV:
 		w.buf = appendCSV(w.buf, r, w.opts.Puzzles)
 	case format == Judge && w.opts.Puzzles:

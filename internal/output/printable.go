@@ -12,23 +12,32 @@ import (
 // spelled out, as in \x1b.
 func Printable(text string) string { return escape(text, "") }
 
+// escape is Printable, except that it leaves the allowed characters as they are.
 func escape(text, allowed string) string {
-	unsafe := func(r rune) bool {
+	needsEscape := func(r rune) bool {
 		if ' ' <= r && r <= '~' {
 			return false
 		}
-		return r == utf8.RuneError ||
-			unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) && !strings.ContainsRune(allowed, r)
+		return isUnsafe(r) && !strings.ContainsRune(allowed, r)
 	}
-	var safe []byte
-	for at := strings.IndexFunc(text, unsafe); at >= 0; at = strings.IndexFunc(text, unsafe) {
+	var escaped []byte
+	for {
+		at := strings.IndexFunc(text, needsEscape)
+		if at < 0 {
+			break
+		}
 		_, size := utf8.DecodeRuneInString(text[at:])
 		quoted := strconv.Quote(text[at : at+size])
-		safe = append(append(safe, text[:at]...), quoted[1:len(quoted)-1]...)
+		escaped = append(escaped, text[:at]...)
+		escaped = append(escaped, quoted[1:len(quoted)-1]...)
 		text = text[at+size:]
 	}
-	if safe == nil {
+	if escaped == nil {
 		return text
 	}
-	return string(safe) + text
+	return string(escaped) + text
+}
+
+func isUnsafe(r rune) bool {
+	return r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }

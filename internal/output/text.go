@@ -3,12 +3,7 @@ package output
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"strconv"
-	"strings"
-	"unicode"
-
-	"golang.org/x/text/width"
 
 	"github.com/puzzleq/puzzleq/tasks"
 )
@@ -27,6 +22,19 @@ const (
 const (
 	maxPath   = 40 // letters shown of a path
 	maxColumn = 40 // a wider cell pushes only its own line
+	columnGap = 2
+
+	oneMove = "1 move"
+)
+
+// The styles, as a terminal's escape codes.
+const (
+	dim     = "\x1b[2m"
+	red     = "\x1b[31m"
+	green   = "\x1b[32m"
+	yellow  = "\x1b[33m"
+	cyan    = "\x1b[36m"
+	noStyle = "\x1b[0m"
 )
 
 // A table holds lines until they are drained, so that it can align them. Its
@@ -37,12 +45,14 @@ type table struct {
 	size   int // roughly, in bytes
 }
 
+// A line is one result.
 type line struct {
-	cells [columns]string
-	board []byte
+	cells  [columns]string
+	widths [detailColumn]int
+	board  []byte // shown below it, unless nil
 }
 
-func (t *table) add(r *tasks.Result, board bool) {
+func (t *table) add(r *tasks.Result, withBoard bool) {
 	l := line{cells: [columns]string{
 		idColumn:     r.ID.String(),
 		labelColumn:  Printable(cmp.Or(r.Name, source(r))),
@@ -51,73 +61,114 @@ func (t *table) add(r *tasks.Result, board bool) {
 		detailColumn: Printable(r.Error),
 	}}
 	if r.Status.HasPath() {
-		l.cells[movesColumn], l.cells[detailColumn] = Moves(r.Moves()), ShortPath(r.Path)
+		l.cells[movesColumn] = Moves(r.Moves())
+		l.cells[detailColumn] = ShortPath(r.Path)
 	}
-	if board && len(r.Puzzle.Cells) > 0 {
+	if withBoard && len(r.Puzzle.Cells) > 0 {
 		l.board = AppendCase(nil, r.Puzzle)
 	}
 	for column := range t.widths {
-		t.widths[column] = max(t.widths[column], min(displayWidth(l.cells[column]), maxColumn))
+		l.widths[column] = Width(l.cells[column])
+		t.widths[column] = max(t.widths[column], min(l.widths[column], maxColumn))
 	}
 	t.lines = append(t.lines, l)
-	t.size += 64 + len(l.cells[labelColumn]) + len(l.cells[detailColumn]) + len(l.board)
+	const otherCells = 64
+	t.size += otherCells + len(l.cells[labelColumn]) + len(l.cells[detailColumn]) + len(l.board)
 }
 
+// drain appends all the lines, and empties the table.
 func (t *table) drain(dst []byte, color bool) []byte {
 	for i := range t.lines {
 		dst = t.appendLine(dst, &t.lines[i], color)
+		dst = appendBoard(dst, t.lines[i].board)
 	}
-	t.lines, t.size = t.lines[:0], 0
+	t.lines = t.lines[:0]
+	t.size = 0
 	return dst
 }
 
 func (t *table) appendLine(dst []byte, l *line, color bool) []byte {
-	styles := [columns]string{idColumn: "2", kindColumn: "2", statusColumn: statusStyle(tasks.Status(l.cells[statusColumn]))}
-	for column, room := range t.widths {
-		cell := l.cells[column]
-		if room == 0 {
+	var styles [columns]string
+	if color {
+		styles[idColumn] = dim
+		styles[kindColumn] = dim
+		styles[statusColumn] = statusStyle(tasks.Status(l.cells[statusColumn]))
+	}
+	for column, width := range t.widths {
+		if width == 0 {
 			continue
 		}
-		padding := max(room-displayWidth(cell), 0)
+		cell := l.cells[column]
+		padding := max(width-l.widths[column], 0)
+		indent := 0
 		if column == movesColumn {
-			// Right-aligned, with the numbers of "1 move" and "2 moves" in line.
-			before := max(padding-strings.Count(cell+".", "move."), 0)
-			dst, padding = append(dst, strings.Repeat(" ", before)...), padding-before
+			indent = movesIndent(cell, padding)
 		}
-		if color && styles[column] != "" {
-			cell = "\x1b[" + styles[column] + "m" + cell + "\x1b[0m"
-		}
-		dst = append(append(dst, cell...), strings.Repeat(" ", padding+2)...)
+		dst = appendSpaces(dst, indent)
+		dst = appendStyled(dst, cell, styles[column])
+		dst = appendSpaces(dst, padding-indent+columnGap)
 	}
-	dst = append(bytes.TrimRight(append(dst, l.cells[detailColumn]...), " "), '\n')
-	for row := range bytes.Lines(l.board) {
-		dst = append(append(dst, "    "...), row...)
+	dst = append(dst, l.cells[detailColumn]...)
+	dst = bytes.TrimRight(dst, " ")
+	return append(dst, '\n')
+}
+
+// movesIndent aligns a number of moves to the right. "1 move" ends a column
+// early, so that its number is in line with that of "2 moves".
+func movesIndent(cell string, padding int) int {
+	if cell == oneMove {
+		return max(padding-1, 0)
 	}
-	if l.board != nil {
-		dst = append(dst, '\n')
+	return padding
+}
+
+func appendSpaces(dst []byte, count int) []byte {
+	for range count {
+		dst = append(dst, ' ')
 	}
 	return dst
+}
+
+func appendStyled(dst []byte, text, style string) []byte {
+	if style == "" {
+		return append(dst, text...)
+	}
+	dst = append(dst, style...)
+	dst = append(dst, text...)
+	return append(dst, noStyle...)
+}
+
+// appendBoard indents a board, and ends it with an empty line.
+func appendBoard(dst, board []byte) []byte {
+	if board == nil {
+		return dst
+	}
+	for row := range bytes.Lines(board) {
+		dst = append(dst, "    "...)
+		dst = append(dst, row...)
+	}
+	return append(dst, '\n')
 }
 
 func statusStyle(status tasks.Status) string {
 	switch status {
 	case tasks.Solved:
-		return "32"
+		return green
 	case tasks.OverLimit:
-		return "33"
+		return yellow
 	case tasks.Unsolvable:
-		return "36"
+		return cyan
 	case tasks.Invalid, tasks.Failed:
-		return "31"
+		return red
 	default:
-		return "2"
+		return dim
 	}
 }
 
 // Moves returns a number of moves in words, such as "1 move".
 func Moves(count int) string {
 	if count == 1 {
-		return "1 move"
+		return oneMove
 	}
 	return strconv.Itoa(count) + " moves"
 }
@@ -127,20 +178,10 @@ func ShortPath(path string) string {
 	if len(path) <= maxPath {
 		return path
 	}
-	return fmt.Sprintf("%s...%s", path[:maxPath-13], path[len(path)-10:])
-}
-
-// displayWidth is how many terminal columns printable text takes.
-func displayWidth(text string) int {
-	total := 0
-	for _, r := range text {
-		if r <= unicode.MaxASCII {
-			total++
-		} else if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-			total += 2
-		} else if !unicode.In(r, unicode.Mn, unicode.Cf) {
-			total++
-		}
-	}
-	return total
+	const (
+		ellipsis = "..."
+		tail     = 10
+		head     = maxPath - len(ellipsis) - tail
+	)
+	return path[:head] + ellipsis + path[len(path)-tail:]
 }
