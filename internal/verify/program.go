@@ -10,19 +10,20 @@ import (
 	"os/exec"
 	"runtime"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/puzzleq/puzzleq/internal/chunk"
+	"github.com/puzzleq/puzzleq/internal/ordered"
 	"github.com/puzzleq/puzzleq/internal/output"
 	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
 const (
-	outputSlack = 1 << 20 // bytes that a program may print beyond the right path
-	keptStderr  = 64 << 10
+	outputSlack = 1 << 20                // bytes that a program may print beyond the right path
+	keptStderr  = 64 << 10               // bytes
 	pipeGrace   = 500 * time.Millisecond // for a child that holds the pipes after the program ends
+	maxParallel = 4096                   // each process occupies a thread, and Go allows 10,000 of those
 )
 
 // A Program is someone's solution, which reads judge input and prints judge output.
@@ -34,112 +35,135 @@ type Program struct {
 
 // Judge runs the program once for each of the solved puzzles, and yields the
 // verdicts in their order. No process outlives it. The problem may be nil.
-func (p Program) Judge(ctx context.Context, puzzles iter.Seq2[*tasks.Result, error], problem *grid.Problem) iter.Seq2[Verdict, error] {
-	type outcome struct {
-		verdict Verdict
-		err     error
+//
+// The puzzles are read on another goroutine, which Judge does not wait for if it ends early.
+func (p Program) Judge(
+	ctx context.Context, puzzles iter.Seq2[*tasks.Result, error], problem *grid.Problem,
+) iter.Seq2[Verdict, error] {
+	parallel := min(cmp.Or(p.Parallel, runtime.GOMAXPROCS(0)), maxParallel)
+	limits := ordered.Limits{Workers: parallel, Lookahead: 4 * parallel}
+	newFunc := func() ordered.Func[tasks.Result, Verdict] {
+		return func(ctx context.Context, want tasks.Result) (Verdict, error) { return p.judgeOne(ctx, &want, problem) }
 	}
-	return func(yield func(Verdict, error) bool) {
-		ctx, cancel := context.WithCancel(ctx)
-		var running sync.WaitGroup
-		defer running.Wait()
-		defer cancel()
+	return ordered.Map(ctx, copies(puzzles), limits, newFunc)
+}
 
-		var queue []chan outcome
-		drainTo := func(length int) bool {
-			for ; len(queue) > length; queue = queue[1:] {
-				if o := <-queue[0]; !yield(o.verdict, o.err) || o.err != nil {
-					return false
-				}
-			}
-			return true
-		}
-		parallel := cmp.Or(p.Parallel, runtime.GOMAXPROCS(0))
-		slots := make(chan struct{}, parallel)
-		for result, err := range puzzles {
+// copies yields a copy of each result, since the original is valid only until the next.
+func copies(results iter.Seq2[*tasks.Result, error]) iter.Seq2[tasks.Result, error] {
+	return func(yield func(tasks.Result, error) bool) {
+		for result, err := range results {
 			if err != nil {
-				if drainTo(0) {
-					yield(Verdict{}, err)
-				}
+				yield(tasks.Result{}, err)
 				return
 			}
-			want, done := chunk.Keep(result), make(chan outcome, 1)
-			queue = append(queue, done)
-			slots <- struct{}{}
-			running.Go(func() {
-				verdict, err := p.try(ctx, &want, problem)
-				<-slots
-				done <- outcome{verdict, err}
-			})
-			if !drainTo(4 * parallel) {
+			if !yield(chunk.Keep(result), nil) {
 				return
 			}
 		}
-		drainTo(0)
 	}
 }
 
-// try judges one run. It fails if the puzzle or the command is at fault.
-func (p Program) try(ctx context.Context, want *tasks.Result, problem *grid.Problem) (Verdict, error) {
+// judgeOne judges one run of the program. It fails if the puzzle or the command is at fault.
+func (p Program) judgeOne(ctx context.Context, want *tasks.Result, problem *grid.Problem) (Verdict, error) {
 	if want.Status == tasks.Invalid {
 		return Verdict{}, fmt.Errorf("cannot run a program on an %w puzzle: %s", tasks.ErrInvalid, want.Error)
 	}
 	if err := undecided(want); err != nil {
 		return Verdict{}, err
 	}
-	limited, stop := context.WithTimeout(ctx, p.TimeLimit)
-	defer stop()
-	stdout, stderr := capped{room: outputSlack + want.Moves(), full: stop}, capped{room: keptStderr, full: func() {}}
-	cmd := shell(limited, p.Command)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(output.AppendInput(nil, want.Puzzle)), &stdout, &stderr
-	cmd.WaitDelay = pipeGrace
-	err := run(cmd)
-
-	wrong := func(reason Reason, format string, args ...any) (Verdict, error) {
-		return Verdict{Expected: *want, Reason: reason, Detail: fmt.Sprintf(format, args...)}, nil
+	e := p.execute(ctx, want)
+	wrong := func(reason Reason, detail string) (Verdict, error) {
+		return Verdict{Expected: *want, Reason: reason, Detail: detail}, nil
 	}
-	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {
 	case ctx.Err() != nil:
 		return Verdict{}, ctx.Err()
-	case stdout.room < 0:
+	case e.stdout.overflowed:
 		return wrong(Malformed, "it printed over a megabyte too much")
-	case err == nil || errors.Is(err, exec.ErrWaitDelay):
-	case limited.Err() != nil:
-		return wrong(Timeout, "no answer within %v", p.TimeLimit)
-	case !exited || notFound(exit.ExitCode()):
-		return Verdict{}, fmt.Errorf("cannot run %q: %w%s", p.Command, err, stderr.lastLine())
+	case e.succeeded():
+		return judgeOutput(e.stdout.text, want, problem), nil
+	case e.timedOut:
+		return wrong(Timeout, fmt.Sprintf("no answer within %v", p.TimeLimit))
+	case !e.started():
+		return Verdict{}, fmt.Errorf("cannot run %q: %w%s", p.Command, e.err, e.stderrSuffix())
 	default:
-		return wrong(Crash, "crashed with %v%s", err, stderr.lastLine())
+		return wrong(Crash, fmt.Sprintf("crashed with %v%s", e.err, e.stderrSuffix()))
 	}
-	printed := lines(stdout.text)
+}
+
+// judgeOutput judges what a program printed, which must be one answer and nothing more.
+func judgeOutput(text []byte, want *tasks.Result, problem *grid.Problem) Verdict {
+	printed := lines(text)
 	a := printed.next(want.Puzzle.Kind, problem)
-	if extra, _ := printed.cut(); extra != "" && a.claim != garbled {
+	extra, _ := printed.cut()
+	if extra != "" && a.claim != garbled {
 		a = garbledf("it printed %.40q after its answer", extra)
 	}
-	return a.judge(want, output.ProblemFor(want.Puzzle.Kind, problem).Yes != ""), nil
+	yesOrNo := output.ProblemFor(want.Puzzle.Kind, problem).Yes != ""
+	return a.judge(want, yesOrNo)
 }
 
-// capped keeps the start of what is written, and calls full when there is more.
-type capped struct {
-	text []byte
-	room int
-	full func()
+// An execution is how one run of the program went.
+type execution struct {
+	stdout, stderr cappedBuffer
+	timedOut       bool
+	err            error
 }
 
-func (c *capped) Write(p []byte) (int, error) {
-	c.text = append(c.text, p[:min(len(p), max(c.room, 0))]...)
-	if c.room -= len(p); c.room < 0 {
-		c.full()
+// execute runs the program on one puzzle. It kills a program that takes too long or prints too much.
+func (p Program) execute(ctx context.Context, want *tasks.Result) *execution {
+	ctx, kill := context.WithTimeout(ctx, p.TimeLimit)
+	defer kill()
+	e := &execution{
+		stdout: cappedBuffer{limit: outputSlack + want.Moves(), onOverflow: kill},
+		stderr: cappedBuffer{limit: keptStderr},
 	}
-	return len(p), nil
+	cmd := shellCommand(ctx, p.Command)
+	cmd.Stdin = bytes.NewReader(output.AppendInput(nil, want.Puzzle))
+	cmd.Stdout = &e.stdout
+	cmd.Stderr = &e.stderr
+	cmd.WaitDelay = pipeGrace
+	e.err = runCommand(cmd)
+	e.timedOut = errors.Is(ctx.Err(), context.DeadlineExceeded)
+	return e
 }
 
-// lastLine is where most languages name an error, ready to end a message.
-func (c *capped) lastLine() string {
-	text := strings.TrimSpace(string(c.text))
+// succeeded reports whether the program exited with 0, even if a child of it still held the pipes.
+func (e *execution) succeeded() bool { return e.err == nil || errors.Is(e.err, exec.ErrWaitDelay) }
+
+// started reports whether a run that failed got as far as the program.
+func (e *execution) started() bool {
+	exit, exited := errors.AsType[*exec.ExitError](e.err)
+	return exited && !isNotFoundCode(exit.ExitCode())
+}
+
+// stderrSuffix returns the last line of standard error, where most languages name an error, ready to end a message.
+func (e *execution) stderrSuffix() string {
+	text := strings.TrimSpace(string(e.stderr.text))
 	if text == "" {
 		return ""
 	}
-	return fmt.Sprintf(": %.200s", text[strings.LastIndexByte(text, '\n')+1:])
+	lastLine := text[strings.LastIndexByte(text, '\n')+1:]
+	return fmt.Sprintf(": %.200s", lastLine)
+}
+
+// A cappedBuffer keeps the first limit bytes that are written to it, and drops the rest.
+type cappedBuffer struct {
+	limit      int
+	onOverflow func() // optional
+
+	text       []byte
+	overflowed bool
+}
+
+func (c *cappedBuffer) Write(p []byte) (int, error) {
+	kept := min(len(p), c.limit-len(c.text))
+	c.text = append(c.text, p[:kept]...)
+	if kept < len(p) {
+		c.overflowed = true
+		if c.onOverflow != nil {
+			c.onOverflow()
+		}
+	}
+	return len(p), nil
 }

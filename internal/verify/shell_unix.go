@@ -8,22 +8,22 @@ import (
 	"syscall"
 )
 
-// shell returns a command in a process group of its own, which ends with the context.
-func shell(ctx context.Context, command string) *exec.Cmd {
+// shellCommand returns a command in a process group of its own, which ends with the context.
+func shellCommand(ctx context.Context, command string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", command)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	return cmd
 }
 
-// run runs the command, then ends whatever it left behind.
-func run(cmd *exec.Cmd) error {
+// runCommand runs the command, then ends whatever it left behind.
+func runCommand(cmd *exec.Cmd) error {
 	err := cmd.Run()
 	if cmd.Process != nil {
-		_ = cmd.Cancel() // it fails when nothing is left
+		_ = cmd.Cancel() // It fails when nothing is left.
 	}
 	return err
 }
 
-// notFound reports whether an exit code is the shell's for a program that it cannot start.
-func notFound(code int) bool { return code == 126 || code == 127 }
+// isNotFoundCode reports whether an exit code is the shell's for a program that it cannot start.
+func isNotFoundCode(code int) bool { return code == 126 || code == 127 }
