@@ -9,6 +9,13 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/puzzleq/puzzleq/internal/testbed"
+)
+
+var (
+	codeBlock   = regexp.MustCompile("(?ms)^```(sh|text)\n(.*?)^```$")
+	exitComment = regexp.MustCompile(`# exits (\d+)`)
 )
 
 // TestGuides runs each page's sh blocks in order, in an empty folder. A command
@@ -17,36 +24,49 @@ import (
 func TestGuides(t *testing.T) {
 	t.Parallel()
 	bin := t.TempDir()
-	if out, err := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-ldflags=-s", "-o", bin, "../../cmd/puzzleq").CombinedOutput(); err != nil {
+	args := []string{"build", "-buildvcs=false", "-ldflags=-s", "-o", bin, "../../cmd/puzzleq"}
+	if out, err := exec.CommandContext(t.Context(), "go", args...).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	blocks, exits := regexp.MustCompile("(?ms)^```(sh|text)\n(.*?)^```$"), regexp.MustCompile(`# exits (\d+)`)
 	for _, guide := range []string{"level-designers", "problem-setters", "dataset-builders"} {
 		t.Run(guide, func(t *testing.T) {
 			t.Parallel()
 			page, err := os.ReadFile(filepath.Join("..", "..", "docs", guide+".md"))
-			if err != nil {
-				t.Fatal(err)
-			}
-			dir, printed := t.TempDir(), []byte(nil)
-			for _, block := range blocks.FindAllStringSubmatch(string(page), -1) {
-				if block[1] == "sh" {
-					cmd := exec.CommandContext(t.Context(), "sh", "-ec", exits.ReplaceAllString(block[2], "&& exit 9 || test $$? = $1"))
-					cmd.Dir, cmd.Env = dir, []string{"PATH=" + bin + ":" + os.Getenv("PATH")}
-					if printed, err = cmd.CombinedOutput(); err != nil {
-						t.Fatalf("%s%v\n%s", block[2], err, printed)
-					}
-					continue
-				}
-				for line := range strings.Lines(block[2]) {
-					if !strings.Contains(string(printed), line) {
-						t.Errorf("the page shows\n%sbut the commands printed\n%s", line, printed)
-					}
-				}
-			}
-			if printed == nil {
-				t.Error("the page has no commands")
-			}
+			testbed.Must(t, err)
+			followGuide(t, string(page), bin)
 		})
+	}
+}
+
+func followGuide(t *testing.T, page, bin string) {
+	blocks := codeBlock.FindAllStringSubmatch(page, -1)
+	if len(blocks) == 0 {
+		t.Fatal("the page has no commands")
+	}
+	dir := t.TempDir()
+	var printed string
+	for _, block := range blocks {
+		language, content := block[1], block[2]
+		if language == "text" {
+			checkPrinted(t, printed, content)
+			continue
+		}
+		script := exitComment.ReplaceAllString(content, "&& exit 9 || test $$? = $1")
+		cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
+		cmd.Dir = dir
+		cmd.Env = []string{"PATH=" + bin + ":" + os.Getenv("PATH")}
+		out, err := cmd.CombinedOutput()
+		if err != nil {
+			t.Fatalf("%s%v\n%s", content, err, out)
+		}
+		printed = string(out)
+	}
+}
+
+func checkPrinted(t *testing.T, printed, shown string) {
+	for line := range strings.Lines(shown) {
+		if !strings.Contains(printed, line) {
+			t.Errorf("the page shows\n%sbut the commands printed\n%s", line, printed)
+		}
 	}
 }

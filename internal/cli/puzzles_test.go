@@ -1,64 +1,75 @@
 package cli
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 )
 
 // TestGenVerifyAndShow covers the corners that the guides do not reach.
 func TestGenVerifyAndShow(t *testing.T) {
+	t.Parallel()
 	const levels = `{"kind":"marble","name":"a\u001b[2J","grid":["BR.O#","#.###"]}
 {"kind":"pacman","name":"b","grid":["P.PX"]}
 `
-	file := filepath.Join(t.TempDir(), "levels.jsonl")
-	if err := os.WriteFile(file, []byte(levels), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	const noHole = `{"kind":"marble","grid":["BR."]}`
+	u := user{T: t}
+	file := u.write(levels)
 	for _, test := range []struct {
 		args, stdin    string
 		code           int
 		stdout, stderr string // a part of each; an empty one must be empty
 	}{
-		{"gen marble --moves 11..14 --count 1", "", 0, `"max_moves":14}`, ""},
-		{"gen marble --moves 11..14 --format judge", "", 0, "10 10\n", "--max-moves 14"},
-		{"gen --problem 11451 --count 3 --size 2x4", "", 0, "3\n2 4\n", ""},
-		{"gen --problem 15653 --json", "", 0, `"max_moves":0}`, ""},
-		{"gen marble --size 3x5 --distinct --tries 500", "", 2, "marble-1-6", "gave up with 6 of 10"},
-		{"gen marble --problem 11451", "", 2, "", "both pacman and marble"},
-		{"gen marble --format csv", "", 2, "", "jsonl or judge"},
-		{"gen", "", 2, "", "name a kind"},
+		{args: "gen marble --moves 11..14 --count 1", stdout: `"max_moves":14}`},
+		{args: "gen marble --moves 11..14 --format judge", stdout: "10 10\n", stderr: "--max-moves 14"},
+		{args: "gen --problem 11451 --count 3 --size 2x4", stdout: "3\n2 4\n"},
+		{args: "gen --problem 15653 --json", stdout: `"max_moves":0}`},
+		{
+			args: "gen marble --size 3x5 --distinct --tries 500",
+			code: 2, stdout: "marble-1-6", stderr: "gave up with 6 of 10",
+		},
+		{args: "gen marble --problem 11451", code: 2, stderr: "both pacman and marble"},
+		{args: "gen marble --format csv", code: 2, stderr: "jsonl or judge"},
+		{args: "gen", code: 2, stderr: "name a kind"},
 
-		{"verify FILE", "-1\n2 EE\n", 0, "2 of 2 correct\n", ""},
-		{"verify FILE", "4\n2 EE\n", 1, `puzzle 1 (a\x1b[2J): wrongly called solvable`, ""},
-		{"verify FILE", "-1\n2 EE\n7\n", 1, "2 of 2 correct\n", "lines after the last"},
-		{"verify FILE --max-moves 1 --json", "-1\nIMPOSSIBLE\n", 0, `"expected_status":"over_limit"`, "2 of 2 correct"},
-		{"verify FILE --max-states 1", "-1\n2 EE\n", 2, "", "raise --max-states"},
-		{"verify FILE --run exit", "", 1, "1\n1 4\nP.PX\n", "2 missing"},
-		{"verify - --run exit", `{"kind":"marble","grid":["BR."]}`, 1, "", "skipped an invalid puzzle"},
-		{"verify - -", "", 2, "", "cannot both"},
-		{"verify FILE FILE --run exit", "", 2, "", "no ANSWERS"},
+		{args: "verify FILE", stdin: "-1\n2 EE\n", stdout: "2 of 2 correct\n"},
+		{args: "verify FILE", stdin: "4\n2 EE\n", code: 1, stdout: `puzzle 1 (a\x1b[2J): wrongly called solvable`},
+		{
+			args: "verify FILE", stdin: "-1\n2 EE\n7\n",
+			code: 1, stdout: "2 of 2 correct\n", stderr: "lines after the last",
+		},
+		{
+			args: "verify FILE --max-moves 1 --json", stdin: "-1\nIMPOSSIBLE\n",
+			stdout: `"expected_status":"over_limit"`, stderr: "2 of 2 correct",
+		},
+		{args: "verify FILE --max-states 1", stdin: "-1\n2 EE\n", code: 2, stderr: "raise --max-states"},
+		{args: "verify FILE --run exit", code: 1, stdout: "1\n1 4\nP.PX\n", stderr: "2 missing"},
+		{args: "verify - --run exit", stdin: noHole, code: 1, stderr: "skipped an invalid puzzle"},
+		{args: "verify - -", code: 2, stderr: "cannot both"},
+		{args: "verify FILE FILE --run exit", code: 2, stderr: "no ANSWERS"},
+		{args: "verify FILE --run exit --time-limit 0", code: 2, stderr: "more than 0"},
 
-		{"show FILE --only b", "", 0, "P . P #    > P P #    . > P #\n", ""},
-		{"show FILE --only 2 --json", "", 0, `"grid":["P.PX"]`, ""},
-		{"show FILE --only 1 --path lr", "", 2, "1. L", "illegal at move 2"},
-		{"show FILE --only c", "", 2, "", `name or number "c"`},
-		{"show --svg -", levels, 0, `data-moves="0"`, "choose another with --only"},
-		{"show", `{"kind":"marble","grid":["BR."]}`, 1, "invalid", ""},
+		{args: "show FILE --only b", stdout: "P . P #    > P P #    . > P #\n"},
+		{args: "show FILE --only 2 --json", stdout: `"grid":["P.PX"]`},
+		{args: "show FILE --only 1 --path lr", code: 2, stdout: "1. L", stderr: "illegal at move 2"},
+		{args: "show FILE --only c", code: 2, stderr: `name or number "c"`},
+		{args: "show --svg -", stdin: levels, stdout: `data-moves="0"`, stderr: "choose another with --only"},
+		{args: "show", stdin: noHole, code: 1, stdout: "invalid"},
 	} {
-		var stdout, stderr strings.Builder
-		a := &app{stdin: strings.NewReader(test.stdin), stdout: &stdout, stderr: &stderr, bar: &bar{}}
 		args := strings.Fields(test.args)
 		for i := range args {
 			args[i] = strings.Replace(args[i], "FILE", file, 1)
 		}
-		root := a.root()
-		root.SetArgs(args)
-		code := a.exit(t.Context(), root.ExecuteContext(t.Context()))
-		has := func(text, part string) bool { return strings.Contains(text, part) && (part != "" || text == "") }
-		if code != test.code || !has(stdout.String(), test.stdout) || !has(stderr.String(), test.stderr) {
-			t.Errorf("%s: exit %d\nstdout: %s\nstderr: %s", test.args, code, &stdout, &stderr)
+		got := u.runContext(t.Context(), strings.NewReader(test.stdin), args...)
+		if got.code != test.code || !hasPart(got.stdout, test.stdout) || !hasPart(got.stderr, test.stderr) {
+			t.Errorf("%s: exit %d\nstdout: %s\nstderr: %s", test.args, got.code, got.stdout, got.stderr)
 		}
 	}
+}
+
+// hasPart takes an empty part to mean that the text must be empty.
+func hasPart(text, part string) bool {
+	if part == "" {
+		return text == ""
+	}
+	return strings.Contains(text, part)
 }

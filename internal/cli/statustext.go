@@ -79,13 +79,15 @@ func batchesText(all system) string {
 	var t table
 	t.add("BATCH", "STATE", "FINISHED", "TOTAL", "RATE", "LEFT", "CREATED")
 	for _, b := range all.Batches {
-		rate, left, created := "-", "-", "-"
+		rate := "-"
 		if b.JobsPerSecond > 0 {
 			rate = rateText(b.JobsPerSecond)
 		}
+		left := "-"
 		if b.SecondsLeft > 0 {
 			left = secondsText(b.SecondsLeft)
 		}
+		created := "-"
 		if !b.CreatedAt.IsZero() {
 			created = timeText(b.CreatedAt)
 		}
