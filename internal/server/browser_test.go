@@ -30,7 +30,7 @@ func openBrowser(t *testing.T) browser {
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
 	t.Cleanup(cancel)
-	return browser{t, ctx}
+	return browser{T: t, ctx: ctx}
 }
 
 func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -64,7 +64,8 @@ func (b browser) click(selector chromedp.CSS) {
 func TestDashboard(t *testing.T) {
 	t.Parallel()
 	redis := testbed.AnyRedis(t)
-	s, locked := start(t, redis, server.Options{}), start(t, redis, server.Options{Token: "open-sesame"})
+	s := start(t, redis, server.Options{})
+	locked := start(t, redis, server.Options{Token: "open-sesame"})
 	b := openBrowser(t)
 	file := filepath.Join(t.TempDir(), "levels.txt")
 	testbed.Must(t, os.WriteFile(file, []byte("Dear solver,\n"+mixed+strings.Repeat(solvable, 30)), 0o600))
@@ -90,14 +91,16 @@ func TestDashboard(t *testing.T) {
 	b.sees("footer", "Jobs 3 to 3 of 34")
 	b.click(".row-link")
 	b.sees("h1", "<b>bend</b>")
-	b.sees("#move", "3 / 3") // it plays by itself
+	b.sees("#move", "3 / 3") // It plays by itself.
 	b.click("#start")
 	b.sees("#move", "0 / 3")
 	b.click("#forward")
 	b.sees("#move", "1 / 3")
 	b.do(chromedp.KeyEvent(kb.ArrowRight))
 	b.sees("#move", "2 / 3")
-	b.until(`(svg => svg.animationsPaused() && svg.getCurrentTime() === 2 * svg.dataset.stepSeconds)(document.querySelector(".stage svg"))`)
+	const drawing = `document.querySelector(".stage svg")`
+	b.until(drawing + ".animationsPaused()")
+	b.until(drawing + ".getCurrentTime() === 2 * " + drawing + ".dataset.stepSeconds")
 
 	b.eval("history.back()")
 	b.sees("footer", "Jobs 3 to 3 of 34")
@@ -110,7 +113,8 @@ func TestDashboard(t *testing.T) {
 
 	b.eval(`console.log("over")`)
 	for message, err := range console {
-		if testbed.Must(t, err); message.Text == "over" {
+		testbed.Must(t, err)
+		if message.Text == "over" {
 			break
 		}
 		t.Errorf("the console has: %s", message)

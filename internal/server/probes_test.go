@@ -13,11 +13,14 @@ import (
 func TestWorkerProbes(t *testing.T) {
 	t.Parallel()
 	for status, trouble := range map[int]error{200: nil, 503: errors.New("away")} {
-		h := server.ForWorker(func() tasks.Totals { return tasks.Totals{Recoveries: 7} }, func() error { return trouble })
-		health, metrics := httptest.NewRecorder(), httptest.NewRecorder()
-		h.ServeHTTP(health, httptest.NewRequest(http.MethodGet, "/healthz", nil))
-		h.ServeHTTP(metrics, httptest.NewRequest(http.MethodGet, "/metrics", nil))
-		equal(t, health.Code, status)
-		contains(t, metrics.Body.String(), "puzzleq_worker_recovered_jobs_total 7")
+		totals := func() tasks.Totals { return tasks.Totals{Recoveries: 7} }
+		h := server.ForWorker(totals, func() error { return trouble })
+		get := func(path string) *httptest.ResponseRecorder {
+			reply := httptest.NewRecorder()
+			h.ServeHTTP(reply, httptest.NewRequest(http.MethodGet, path, nil))
+			return reply
+		}
+		equal(t, get("/healthz").Code, status)
+		contains(t, get("/metrics").Body.String(), "puzzleq_worker_recovered_jobs_total 7")
 	}
 }

@@ -2,8 +2,10 @@ package server_test
 
 import (
 	"bytes"
+	"compress/gzip"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"log/slog"
 	"net"
@@ -30,6 +32,9 @@ const (
 	malformed  = `{"kind":"marble","grid":["###"]}` + "\n"
 	mixed      = solvable + unsolvable + threeMoves + malformed
 )
+
+// manyBoards fill several chunks.
+var manyBoards = strings.Repeat(solvable, 20_000)
 
 // A site is a running server, whose replies are all held against its OpenAPI file.
 type site struct {
@@ -63,7 +68,11 @@ func start(t *testing.T, redis tasks.Redis, opts server.Options) *site {
 	stopped := make(chan error)
 	go func() { stopped <- server.Serve(ctx, listener, handler, opts.Logger) }()
 
-	s := &site{T: t, url: "http://" + listener.Addr().String(), client: &http.Client{Transport: &http.Transport{}, Timeout: testbed.Patience}}
+	s := &site{
+		T:      t,
+		url:    "http://" + listener.Addr().String(),
+		client: &http.Client{Transport: &http.Transport{}, Timeout: testbed.Patience},
+	}
 	s.stop = sync.OnceValue(func() string {
 		s.client.CloseIdleConnections()
 		cancel()
@@ -80,12 +89,11 @@ func start(t *testing.T, redis tasks.Redis, opts server.Options) *site {
 	return s
 }
 
-// startWorking starts a server with a Redis and a worker of its own.
-func startWorking(t *testing.T, opts server.Options) *site {
+// startWorking starts a server and a worker.
+func startWorking(t *testing.T, redis tasks.Redis) *site {
 	t.Helper()
-	redis := testbed.AnyRedis(t)
 	testbed.StartWorker(t, redis)
-	return start(t, redis, opts)
+	return start(t, redis, server.Options{})
 }
 
 // request takes a line such as "GET /path", and headers such as "Host: name".
@@ -95,7 +103,8 @@ func (s *site) request(line string, body io.Reader, headers ...string) *http.Req
 	testbed.Must(s, err)
 	for _, header := range headers {
 		name, value, _ := strings.Cut(header, ": ")
-		if r.Header.Set(name, value); name == "Host" {
+		r.Header.Set(name, value)
+		if name == "Host" {
 			r.Host = value
 		}
 	}
@@ -108,6 +117,7 @@ type answer struct {
 	body   string
 }
 
+// try makes a request. It fails if the reply is not as openapi.yaml describes it.
 func (s *site) try(r *http.Request) (answer, error) {
 	reply, err := s.client.Do(r)
 	if err != nil {
@@ -115,29 +125,50 @@ func (s *site) try(r *http.Request) (answer, error) {
 	}
 	defer reply.Body.Close()
 	body, err := io.ReadAll(reply.Body)
-	if route, params, unknown := s.routes.FindRoute(r); unknown == nil && err == nil {
-		kind := reply.Header.Get("Content-Type")
-		isJSON := strings.HasSuffix(kind, "json") && kind != "application/x-ndjson"
-		err = openapi3filter.ValidateResponse(r.Context(), &openapi3filter.ResponseValidationInput{
-			RequestValidationInput: &openapi3filter.RequestValidationInput{Request: r, Route: route, PathParams: params},
-			Status:                 reply.StatusCode, Header: reply.Header, Body: io.NopCloser(bytes.NewReader(body)),
-			Options: &openapi3filter.Options{IncludeResponseStatus: true, ExcludeResponseBody: !isJSON},
-		})
-		if described := route.Operation.Responses.Status(reply.StatusCode); reply.StatusCode < 400 &&
-			(described == nil || kind != "" && described.Value.Content.Get(kind) == nil) {
-			s.Errorf("%s: openapi.yaml lacks status %d with %q", r.URL, reply.StatusCode, kind)
-		}
+	got := answer{status: reply.StatusCode, header: reply.Header, body: string(body)}
+	if err != nil {
+		return got, err
 	}
-	return answer{reply.StatusCode, reply.Header, string(body)}, err
+	return got, s.validate(r, got)
 }
 
-// check makes a request that must get a status.
+func (s *site) validate(r *http.Request, got answer) error {
+	route, params, err := s.routes.FindRoute(r)
+	if err != nil {
+		return nil // The dashboard's files are not described, nor are unknown routes.
+	}
+	contentType := got.header.Get("Content-Type")
+	if got.status < 400 && !describes(route.Operation, got.status, contentType) {
+		return fmt.Errorf("%s: openapi.yaml lacks status %d with %q", r.URL, got.status, contentType)
+	}
+	isJSON := strings.HasSuffix(contentType, "json") && contentType != "application/x-ndjson"
+	return openapi3filter.ValidateResponse(r.Context(), &openapi3filter.ResponseValidationInput{
+		RequestValidationInput: &openapi3filter.RequestValidationInput{Request: r, Route: route, PathParams: params},
+		Status:                 got.status,
+		Header:                 got.header,
+		Body:                   io.NopCloser(strings.NewReader(got.body)),
+		Options:                &openapi3filter.Options{IncludeResponseStatus: true, ExcludeResponseBody: !isJSON},
+	})
+}
+
+func describes(operation *openapi3.Operation, status int, contentType string) bool {
+	response := operation.Responses.Status(status)
+	if response == nil {
+		return false
+	}
+	return contentType == "" || response.Value.Content.Get(contentType) != nil
+}
+
+// check makes a request that must get a status. An error must come as a problem.
 func (s *site) check(status int, r *http.Request) answer {
 	s.Helper()
 	got, err := s.try(r)
 	testbed.Must(s, err)
-	if got.status != status || status >= 400 && got.header.Get("Content-Type") != "application/problem+json" {
-		s.Fatalf("%s %s: got %d, %s, %.300s; want %d", r.Method, r.URL, got.status, got.header.Get("Content-Type"), got.body, status)
+	if got.status != status {
+		s.Fatalf("%s %s: got %d, %.300s; want %d", r.Method, r.URL, got.status, got.body, status)
+	}
+	if status >= 400 {
+		equal(s, got.header.Get("Content-Type"), "application/problem+json")
 	}
 	return got
 }
@@ -183,6 +214,24 @@ type listing struct {
 
 func (s *site) batches() []tasks.Batch {
 	return decode[listing](s, s.want(200, "GET /v1/batches")).Batches
+}
+
+// awaitStoredJobs waits until the only batch has more than so many jobs.
+func (s *site) awaitStoredJobs(count int) {
+	s.Helper()
+	testbed.Eventually(s, "some jobs are stored", func() bool {
+		batches := s.batches()
+		return len(batches) == 1 && batches[0].Total > count
+	})
+}
+
+func zip(t *testing.T, text string) string {
+	var zipped bytes.Buffer
+	w := gzip.NewWriter(&zipped)
+	_, err := io.WriteString(w, text)
+	testbed.Must(t, err)
+	testbed.Must(t, w.Close())
+	return zipped.String()
 }
 
 func decode[T any](t testing.TB, text string) (value T) {

@@ -15,10 +15,11 @@ import (
 
 	"github.com/puzzleq/puzzleq/internal/server"
 	"github.com/puzzleq/puzzleq/internal/testbed"
+	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// rest reads a stream to its end, which must be the given error.
-func rest(t *testing.T, stream io.Reader, want error) string {
+// readToEnd reads a stream, which must end with the given error.
+func readToEnd(t *testing.T, stream io.Reader, want error) string {
 	t.Helper()
 	text, err := io.ReadAll(stream)
 	if !errors.Is(err, want) {
@@ -28,20 +29,21 @@ func rest(t *testing.T, stream io.Reader, want error) string {
 }
 
 func TestStreamsFollowABatch(t *testing.T) {
-	t.Parallel()
-	redis := testbed.AnyRedis(t)
-	s := start(t, redis, server.Options{})
-	s.post(202, "batch=b", mixed)
-	events, results := bufio.NewReader(s.stream("GET /v1/batches/b/events")), s.stream("GET /v1/batches/b/results?wait&format=judge")
-	first, err := events.ReadString('\n')
-	testbed.Must(t, err)
-	equal(t, first, "event: progress\n")
+	testbed.OnEachRedis(t, func(t *testing.T, redis tasks.Redis) {
+		s := start(t, redis, server.Options{})
+		s.post(202, "batch=b", mixed)
+		events := bufio.NewReader(s.stream("GET /v1/batches/b/events"))
+		results := s.stream("GET /v1/batches/b/results?wait&format=judge")
+		first, err := events.ReadString('\n')
+		testbed.Must(t, err)
+		equal(t, first, "event: progress\n")
 
-	testbed.StartWorker(t, redis)
-	_, last, _ := strings.Cut(rest(t, events, nil), "event: end\ndata: ")
-	contains(t, last, `"state":"done"`)
-	testbed.Must(t, s.spec.Components.Schemas["Batch"].Value.VisitJSON(decode[map[string]any](t, last)))
-	equal(t, rest(t, results, nil), "1\n-1\n3\nINVALID\n")
+		testbed.StartWorker(t, redis)
+		_, last, _ := strings.Cut(readToEnd(t, events, nil), "event: end\ndata: ")
+		contains(t, last, `"state":"done"`)
+		testbed.Must(t, s.spec.Components.Schemas["Batch"].Value.VisitJSON(decode[map[string]any](t, last)))
+		equal(t, readToEnd(t, results, nil), "1\n-1\n3\nINVALID\n")
+	})
 }
 
 func TestStreamsThatBreakOffSaySo(t *testing.T) {
@@ -51,33 +53,32 @@ func TestStreamsThatBreakOffSaySo(t *testing.T) {
 		"stopping": func(s *site) { s.stop() },
 	} {
 		t.Run(cause, func(t *testing.T) {
-			t.Parallel()
-			s := start(t, testbed.AnyRedis(t), server.Options{})
-			s.post(202, "batch=b", mixed)
-			events, results := s.stream("GET /v1/batches/b/events"), s.stream("GET /v1/batches/b/results?wait")
-			end(s)
-			contains(t, rest(t, events, nil), "event: problem\n", cause)
-			contains(t, rest(t, results, io.ErrUnexpectedEOF), "puzzleq: this export is incomplete", cause)
+			testbed.OnEachRedis(t, func(t *testing.T, redis tasks.Redis) {
+				s := start(t, redis, server.Options{})
+				s.post(202, "batch=b", mixed)
+				events := s.stream("GET /v1/batches/b/events")
+				results := s.stream("GET /v1/batches/b/results?wait")
+				end(s)
+				contains(t, readToEnd(t, events, nil), "event: problem\n", cause)
+				contains(t, readToEnd(t, results, io.ErrUnexpectedEOF), "puzzleq: this export is incomplete", cause)
+			})
 		})
 	}
 }
 
 func TestHalfSubmittedBatchNeverLooksComplete(t *testing.T) {
-	t.Parallel()
-	s := start(t, testbed.AnyRedis(t), server.Options{})
-	input := strings.Repeat(solvable, 20_000)
-	breakOff := s.hangingUpload("batch=b", input)
-	testbed.Eventually(t, "some jobs are stored", func() bool {
-		batches := s.batches()
-		return len(batches) == 1 && batches[0].Total > 1000
-	})
-	breakOff()
+	testbed.OnEachRedis(t, func(t *testing.T, redis tasks.Redis) {
+		s := start(t, redis, server.Options{})
+		breakOff := s.hangingUpload("batch=b", manyBoards)
+		s.awaitStoredJobs(1000)
+		breakOff()
 
-	contains(t, rest(t, s.stream("GET /v1/batches/b/results"), io.ErrUnexpectedEOF), "not fully submitted")
-	s.want(409, "GET /v1/batches/b/results?status=solved")
-	equal(t, s.want(200, "GET /v1/batches/b/results?status=solved&partial"), "")
-	equal(t, s.want(200, "GET /v1/batches/b/results?limit=2&format=judge"), "PENDING\nPENDING\n")
-	contains(t, s.post(202, "batch=b", input), `"total":20000`)
+		contains(t, readToEnd(t, s.stream("GET /v1/batches/b/results"), io.ErrUnexpectedEOF), "not fully submitted")
+		s.want(409, "GET /v1/batches/b/results?status=solved")
+		equal(t, s.want(200, "GET /v1/batches/b/results?status=solved&partial"), "")
+		equal(t, s.want(200, "GET /v1/batches/b/results?limit=2&format=judge"), "PENDING\nPENDING\n")
+		contains(t, s.post(202, "batch=b", manyBoards), `"total":20000`)
+	})
 }
 
 func TestRedisDownIsA503(t *testing.T) {
@@ -87,10 +88,19 @@ func TestRedisDownIsA503(t *testing.T) {
 	s.post(202, "batch=b", mixed)
 	redis.Kill()
 	for _, line := range []string{
-		"GET /readyz", "POST /v1/batches", "GET /v1/batches", "GET /v1/batches/b?wait=1m", "GET /v1/batches/b/results?wait",
-		"GET /v1/batches/b/events", "POST /v1/batches/b/cancel", "DELETE /v1/batches/b", "GET /v1/jobs/b:1", "GET /v1/workers",
+		"GET /readyz",
+		"POST /v1/batches",
+		"GET /v1/batches",
+		"GET /v1/batches/b?wait=1m",
+		"GET /v1/batches/b/results?wait",
+		"GET /v1/batches/b/events",
+		"POST /v1/batches/b/cancel",
+		"DELETE /v1/batches/b",
+		"GET /v1/jobs/b:1",
+		"GET /v1/workers",
 	} {
-		if body := s.want(503, line); strings.Contains(body, redis.Port) {
+		body := s.want(503, line)
+		if strings.Contains(body, redis.Port) {
 			t.Errorf("%s tells where Redis is: %s", line, body)
 		}
 	}
@@ -129,7 +139,8 @@ func TestAThousandWaitersShareAFewConnections(t *testing.T) {
 	s.want(200, "POST /v1/batches/b/cancel")
 	testbed.Must(t, answered.Wait())
 	open, err := strconv.Atoi(redis.Client.InfoMap(t.Context(), "clients").Item("Clients", "connected_clients"))
-	if testbed.Must(t, err); open > few {
+	testbed.Must(t, err)
+	if open > few {
 		t.Errorf("%d waiters took %d connections", waiters, open)
 	}
 }

@@ -114,7 +114,7 @@ func (s *server) store(w http.ResponseWriter, r *http.Request, u *upload) (recei
 }
 
 // untilDone ends the jobs with an error once the context has ended. The body does
-// that only at its next read, and one read of gzip can hold millions of jobs.
+// that only at its next read, and one read of gzip can hold many chunks.
 func untilDone(ctx context.Context, jobs iter.Seq2[tasks.Job, error]) iter.Seq2[tasks.Job, error] {
 	return func(yield func(tasks.Job, error) bool) {
 		for job, err := range jobs {
