@@ -24,11 +24,13 @@ func connect(ctx context.Context) (client *producer.Client, stop func()) {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if client, err = producer.Connect(ctx, redis); err != nil {
+	client, err = producer.Connect(ctx, redis)
+	if err != nil {
 		log.Fatal(err)
 	}
 	return client, func() {
-		_ = errors.Join(client.Close(), stopWorker())
+		_ = client.Close()
+		_ = stopWorker()
 		stopRedis()
 	}
 }
@@ -42,7 +44,8 @@ func Example() {
 	if err != nil {
 		panic(err)
 	}
-	batch, err := client.Submit(ctx, producer.Jobs(tasks.Job{Puzzle: puzzle, Name: "corner"}), producer.SubmitOptions{Batch: "demo"})
+	jobs := producer.Jobs(tasks.Job{Puzzle: puzzle, Name: "corner"})
+	batch, err := client.Submit(ctx, jobs, producer.SubmitOptions{Batch: "demo"})
 	if err != nil {
 		panic(err)
 	}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/puzzleq/puzzleq/internal/chunk"
+	"github.com/puzzleq/puzzleq/internal/repeat"
 	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/tasks"
@@ -20,8 +21,14 @@ import (
 // DefaultRetention is how long a batch is kept after it ends, unless it says otherwise.
 const DefaultRetention = 7 * 24 * time.Hour
 
-// outagePatience is how long a submit that has begun waits for Redis to return.
-const outagePatience = 30 * time.Second
+const (
+	// outageTimeout is how long a submit that has begun waits for Redis to return.
+	outageTimeout = 30 * time.Second
+	// maxSendsAtOnce is how many chunks' tasks a submit may have on their way.
+	maxSendsAtOnce = 4
+	// discardEmptyTimeout bounds the clearing up after a submit that stored nothing.
+	discardEmptyTimeout = time.Second
+)
 
 // SubmitOptions are the settings of a batch. The zero value of each is its default.
 type SubmitOptions struct {
@@ -39,6 +46,8 @@ type SubmitOptions struct {
 	DiscardBroken bool
 }
 
+type jobStream = iter.Seq2[tasks.Job, error]
+
 // Jobs adapts a list of jobs for Submit.
 func Jobs(jobs ...tasks.Job) iter.Seq2[tasks.Job, error] {
 	return func(yield func(tasks.Job, error) bool) {
@@ -55,121 +64,185 @@ func Jobs(jobs ...tasks.Job) iter.Seq2[tasks.Job, error] {
 // malformed job becomes an invalid result, not an error. The iterator may reuse a
 // board's cells once it has yielded them.
 //
-// If Submit fails after it stored some jobs, the batch stays, and can be resumed
-// by its name. The returned ID is set even then.
-func (c *Client) Submit(ctx context.Context, jobs iter.Seq2[tasks.Job, error], opts SubmitOptions) (tasks.Batch, error) {
-	named := tasks.Batch{ID: cmp.Or(opts.Batch, tasks.NewBatchID())}
-	settings := store.Settings{
-		Priority:  cmp.Or(opts.Priority, tasks.Normal),
-		MaxStates: cmp.Or(opts.MaxStates, solver.DefaultMaxStates),
-		Retention: cmp.Or(opts.Retention, DefaultRetention),
-	}
-	if err := cmp.Or(tasks.CheckBatchID(named.ID), settings.Priority.Check()); err != nil {
-		return named, err
-	}
-	if settings.MaxStates < 0 || settings.Retention < 0 {
-		return named, fmt.Errorf("%w options: MaxStates and Retention cannot be negative", tasks.ErrInvalid)
-	}
-	if opts.Warn == nil {
-		opts.Warn = func(string) {}
-	}
-	limited, err := c.store.CheckMemory(ctx)
+// If Submit fails after it stored some jobs, the batch stays, and can be resumed by its
+// name, unless opts.DiscardBroken is set. The returned ID is set even after an error.
+func (c *Client) Submit(
+	ctx context.Context, jobs iter.Seq2[tasks.Job, error], opts SubmitOptions,
+) (tasks.Batch, error) {
+	opts = opts.withDefaults()
+	status, err := c.submit(ctx, jobs, opts)
 	if err != nil {
-		return named, err
-	}
-	var submission *store.Submission
-	if err := rideOut(ctx, opts.Warn, func() (err error) {
-		submission, err = c.store.Begin(ctx, named.ID, settings, limited)
-		return err
-	}); err != nil {
-		return named, err
-	}
-	if err := fill(ctx, submission, jobs, opts.Warn); err != nil {
-		broken := ctx.Err() == nil && !errors.Is(err, tasks.ErrUnavailable)
-		if opts.DiscardBroken && broken && submission.Created {
-			_ = c.delete(ctx, submission.Ref) // or else it expires
-		}
-		c.discardIfEmpty(ctx, submission)
-		return named, err
-	}
-	var status tasks.Batch
-	if err := rideOut(ctx, opts.Warn, func() (err error) {
-		status, err = c.Status(ctx, named.ID)
-		return err
-	}); err != nil {
-		return named, err
+		return tasks.Batch{ID: opts.Batch}, err
 	}
 	return status, nil
 }
 
-func fill(ctx context.Context, submission *store.Submission, jobs iter.Seq2[tasks.Job, error], warn func(string)) error {
-	defer keepAlive(ctx, submission)()
-	// A busy Redis is slow to answer, so the next chunk does not wait for this one's task.
-	var enqueues errgroup.Group
-	enqueues.SetLimit(4)
-	total := 0
-	for jobs, err := range chunk.Split(submission.ID, jobs, 0) {
-		var parcel store.Parcel
-		if err == nil {
-			err = rideOut(ctx, warn, func() (err error) {
-				parcel, err = submission.Append(ctx, jobs)
-				return err
-			})
-		}
-		if err != nil {
-			return cmp.Or(err, enqueues.Wait())
-		}
-		total += len(jobs)
-		enqueues.Go(func() error {
-			return rideOut(ctx, func(string) {}, func() error { return submission.Enqueue(ctx, parcel) })
-		})
+func (o SubmitOptions) withDefaults() SubmitOptions {
+	if o.Batch == "" {
+		o.Batch = tasks.NewBatchID()
 	}
-	if err := enqueues.Wait(); err != nil {
-		return err
+	o.Priority = cmp.Or(o.Priority, tasks.Normal)
+	o.MaxStates = cmp.Or(o.MaxStates, solver.DefaultMaxStates)
+	o.Retention = cmp.Or(o.Retention, DefaultRetention)
+	if o.Warn == nil {
+		o.Warn = ignoreWarning
 	}
-	return rideOut(ctx, warn, func() error {
-		safe, err := submission.Seal(ctx, total)
-		if err == nil && !safe {
-			warn("no replica confirmed batch " + submission.ID + "; if a failover loses it, submit the same input again under that name")
-		}
-		return err
-	})
+	return o
 }
 
-// keepAlive shows that the submitter lives, however slow its input, until stop is called.
-func keepAlive(ctx context.Context, submission *store.Submission) (stop func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	var touching sync.WaitGroup
-	touching.Go(func() {
-		// The next append meets any trouble too, and reports it.
-		store.Every(ctx, store.Heartbeat, func() { _ = submission.Touch(ctx) })
+func ignoreWarning(string) {}
+
+func (o SubmitOptions) check() error {
+	if err := tasks.CheckBatchID(o.Batch); err != nil {
+		return err
+	}
+	if err := o.Priority.Check(); err != nil {
+		return err
+	}
+	if o.MaxStates < 0 || o.Retention < 0 {
+		return fmt.Errorf("%w options: MaxStates and Retention cannot be negative", tasks.ErrInvalid)
+	}
+	return nil
+}
+
+func (c *Client) submit(ctx context.Context, jobs jobStream, opts SubmitOptions) (tasks.Batch, error) {
+	if err := opts.check(); err != nil {
+		return tasks.Batch{}, err
+	}
+	memoryIsLimited, err := c.conn.CheckMemory(ctx)
+	if err != nil {
+		return tasks.Batch{}, err
+	}
+	submission, err := retryDuringOutage(ctx, opts.Warn, func() (*store.Submission, error) {
+		return c.store.Begin(ctx, store.BeginParams{
+			ID:              opts.Batch,
+			Priority:        opts.Priority,
+			MaxStates:       opts.MaxStates,
+			Retention:       opts.Retention,
+			MemoryIsLimited: memoryIsLimited,
+		})
 	})
+	if err != nil {
+		return tasks.Batch{}, err
+	}
+
+	if err := c.appendAndSeal(ctx, submission, jobs, opts.Warn); err != nil {
+		isBroken := ctx.Err() == nil && !errors.Is(err, tasks.ErrUnavailable)
+		c.clearUp(ctx, submission, isBroken && opts.DiscardBroken)
+		return tasks.Batch{}, err
+	}
+	return retryDuringOutage(ctx, opts.Warn, func() (tasks.Batch, error) { return c.Status(ctx, opts.Batch) })
+}
+
+func (c *Client) appendAndSeal(
+	ctx context.Context, submission *store.Submission, jobs jobStream, warn func(string),
+) error {
+	stopTouching := keepTouching(ctx, submission)
+	defer stopTouching()
+
+	total, err := c.appendAll(ctx, submission, jobs, warn)
+	if err != nil {
+		return err
+	}
+	safe, err := retryDuringOutage(ctx, warn, func() (bool, error) { return submission.Seal(ctx, total) })
+	if err != nil {
+		return err
+	}
+	if !safe {
+		warn("no replica confirmed batch " + submission.ID +
+			"; if a failover loses it, submit the same input again under that name")
+	}
+	return nil
+}
+
+// appendAll stores the jobs chunk by chunk, sends a task for each chunk, and returns the number of jobs.
+func (c *Client) appendAll(
+	ctx context.Context, submission *store.Submission, jobs jobStream, warn func(string),
+) (total int, err error) {
+	// A busy Redis is slow to answer, so the next chunk does not wait for this one's task to be sent.
+	var sends errgroup.Group
+	sends.SetLimit(maxSendsAtOnce)
+	defer func() {
+		sendErr := sends.Wait()
+		if err == nil {
+			err = sendErr
+		}
+	}()
+
+	sender := c.queues.NewSender()
+	for chunkJobs, err := range chunk.Split(submission.ID, jobs, 0) {
+		if err != nil {
+			return 0, err
+		}
+		waiting, err := retryDuringOutage(ctx, warn, func() ([]store.WaitingChunk, error) {
+			return submission.Append(ctx, chunkJobs)
+		})
+		if err != nil {
+			return 0, err
+		}
+		total += len(chunkJobs)
+		sends.Go(func() error {
+			// Only the caller's goroutine may call warn.
+			return repeat.OnError(ctx, isBriefOutage(ignoreWarning), func() error { return sender.Send(ctx, waiting) })
+		})
+	}
+	return total, nil
+}
+
+// keepTouching shows that the submitter is alive, however slow its input, until stop is called.
+func keepTouching(ctx context.Context, submission *store.Submission) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	touch := func() {
+		_ = submission.Touch(ctx) // The next append meets any trouble too, and reports it.
+	}
+	var touching sync.WaitGroup
+	touching.Go(func() { repeat.Every(ctx, store.HeartbeatInterval, touch) })
 	return func() {
 		cancel()
 		touching.Wait()
 	}
 }
 
-// rideOut repeats a step through a short outage.
-func rideOut(ctx context.Context, warn func(string), step func() error) error {
+// retryDuringOutage repeats a step through a brief outage of Redis.
+func retryDuringOutage[T any](ctx context.Context, warn func(string), step func() (T, error)) (T, error) {
+	var result T
+	err := repeat.OnError(ctx, isBriefOutage(warn), func() (err error) {
+		result, err = step()
+		return err
+	})
+	return result, err
+}
+
+// isBriefOutage returns a test for the errors of one step. It accepts those of
+// an outage until outageTimeout has passed since the first, and warns of that first one.
+func isBriefOutage(warn func(string)) func(error) bool {
 	var deadline time.Time
-	return store.Persist(ctx, step, func(err error) bool {
+	return func(err error) bool {
 		if !errors.Is(err, tasks.ErrUnavailable) {
 			return false
 		}
 		if deadline.IsZero() {
-			deadline = time.Now().Add(outagePatience)
-			warn(fmt.Sprintf("%v; trying again for %s", err, outagePatience))
+			deadline = time.Now().Add(outageTimeout)
+			warn(fmt.Sprintf("%v; trying again for %s", err, outageTimeout))
 		}
 		return time.Now().Before(deadline)
-	})
+	}
 }
 
-// discardIfEmpty frees the name of a batch whose submit failed before it stored anything.
-func (c *Client) discardIfEmpty(ctx context.Context, submission *store.Submission) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+// clearUp follows a submit that failed. It deletes a batch which that submit created, if the batch has
+// no jobs or discard is set. Should the deletion fail, the batch expires like any abandoned one.
+func (c *Client) clearUp(ctx context.Context, submission *store.Submission, discard bool) {
+	if !submission.Created {
+		return
+	}
+	if discard {
+		_ = c.delete(ctx, submission.Ref)
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), discardEmptyTimeout)
 	defer cancel()
-	if r, err := c.store.Record(ctx, submission.Ref); err == nil && submission.Created && r.Total == 0 {
-		_ = c.delete(ctx, submission.Ref) // or else it expires
+	record, err := c.store.Record(ctx, submission.Ref)
+	if err == nil && record.Total == 0 {
+		_ = c.delete(ctx, submission.Ref)
 	}
 }

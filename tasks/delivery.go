@@ -33,10 +33,12 @@ func (d Delivery) TaskID() string {
 	return fmt.Sprintf("%s:%s:%d:%d", d.Batch, d.Epoch, d.First, d.At)
 }
 
-// Task returns the delivery as an asynq task. The store, not asynq, recovers lost
-// work: retries are there so that a dead worker's task is dropped in the end, not
-// archived. A job is bounded by its budget of states, and so the timeout is idle.
+// Task returns the delivery as an asynq task.
+//
+// Workers recover lost chunks themselves. The task has retries only so that asynq, which
+// finds a dead worker's task much later, hands it to a worker to drop and does not archive it.
+// Its timeout is meant never to be reached, since a job is bounded by its budget of states.
 func (d Delivery) Task() *asynq.Task {
-	payload, _ := json.Marshal(d) // strings and numbers always marshal
+	payload, _ := json.Marshal(d) // Strings and numbers always marshal.
 	return asynq.NewTask(TypeChunk, payload, asynq.TaskID(d.TaskID()), asynq.MaxRetry(10), asynq.Timeout(24*time.Hour))
 }

@@ -16,7 +16,8 @@ func NewBatchID() string { return strings.ToLower(rand.Text()[:10]) }
 // CheckBatchID fails with ErrInvalid unless id can name a batch.
 func CheckBatchID(id string) error {
 	if len(id) > 64 || !batchID.MatchString(id) {
-		return fmt.Errorf("%w batch name %.70q: use 1 to 64 letters, digits, '-', '_' and '.', starting with a letter or digit", ErrInvalid, id)
+		return fmt.Errorf("%w batch name %.70q: use 1 to 64 letters, digits, '-', '_' and '.',"+
+			" starting with a letter or digit", ErrInvalid, id)
 	}
 	return nil
 }
@@ -32,14 +33,17 @@ func ParseJobID(text string) (JobID, error) {
 	batch, digits, _ := strings.Cut(text, ":")
 	number, err := strconv.Atoi(digits)
 	if err != nil || number < 1 || CheckBatchID(batch) != nil {
-		return JobID{}, fmt.Errorf("%w job ID %.90q: it should look like BATCH:17, with jobs counted from 1", ErrInvalid, text)
+		return JobID{}, fmt.Errorf("%w job ID %.90q: it should look like BATCH:17, with jobs counted from 1",
+			ErrInvalid, text)
 	}
-	return JobID{batch, number}, nil
+	return JobID{Batch: batch, Number: number}, nil
 }
 
 func (id JobID) String() string { return string(id.Append(nil)) }
 
 // Append appends the text form to dst.
 func (id JobID) Append(dst []byte) []byte {
-	return strconv.AppendInt(append(append(dst, id.Batch...), ':'), int64(id.Number), 10)
+	dst = append(dst, id.Batch...)
+	dst = append(dst, ':')
+	return appendInt(dst, id.Number)
 }

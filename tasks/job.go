@@ -28,6 +28,14 @@ type Fault struct {
 	Cause string
 }
 
+// KindName returns the name of the job's kind, or "" for an invalid job of no known kind.
+func (j *Job) KindName() string {
+	if j.Puzzle.Kind == nil {
+		return ""
+	}
+	return j.Puzzle.Kind.Name
+}
+
 // Limit returns the move limit in force, or 0 if there is none.
 func (j *Job) Limit() int {
 	if j.MaxMoves == 0 && j.Puzzle.Kind != nil {

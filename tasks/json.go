@@ -5,36 +5,44 @@ import (
 	"strconv"
 )
 
-// Results are written by hand rather than by encoding/json, which would take
+// The JSON here is appended piece by piece, because encoding/json would take
 // longer than solving a small puzzle does.
 
 // AppendJSON appends the object that the job's result key holds. With puzzle
 // set, it adds the fields that make the object valid input.
 func (r *Result) AppendJSON(dst []byte, puzzle bool) []byte {
-	dst = append(r.ID.Append(append(dst, `{"id":"`...)), '"')
+	dst = append(dst, `{"id":"`...)
+	dst = r.ID.Append(dst)
+	dst = append(dst, '"')
 	if r.Puzzle.Kind != nil {
-		dst = append(append(append(dst, `,"kind":"`...), r.Puzzle.Kind.Name...), '"')
+		dst = append(dst, `,"kind":`...)
+		dst = appendUnescaped(dst, r.Puzzle.Kind.Name)
 	}
-	if r.Name != "" {
-		dst = appendString(append(dst, `,"name":`...), r.Name)
-	}
-	dst = append(append(append(dst, `,"status":"`...), r.Status...), '"')
+	dst = r.appendName(dst)
+	dst = append(dst, `,"status":`...)
+	dst = appendUnescaped(dst, r.Status)
 	if r.Status.HasPath() {
-		dst = strconv.AppendInt(append(dst, `,"moves":`...), int64(r.Moves()), 10)
-		dst = append(append(append(dst, `,"path":"`...), r.Path...), '"')
+		dst = append(dst, `,"moves":`...)
+		dst = appendInt(dst, r.Moves())
+		dst = append(dst, `,"path":`...)
+		dst = appendUnescaped(dst, r.Path)
 	}
 	if r.Error != "" {
-		dst = appendString(append(dst, `,"error":`...), r.Error)
+		dst = append(dst, `,"error":`...)
+		dst = appendString(dst, r.Error)
 	}
 	if r.File != "" {
-		dst = appendString(append(dst, `,"source":`...), r.File)
-		dst[len(dst)-1] = ':'
-		dst = append(strconv.AppendInt(dst, int64(r.Line), 10), '"')
+		dst = append(dst, `,"source":`...)
+		dst = appendString(dst, r.File)
+		dst[len(dst)-1] = ':' // The line number goes inside the quotes.
+		dst = appendInt(dst, r.Line)
+		dst = append(dst, '"')
 	}
 	if puzzle {
 		dst = r.appendPuzzle(dst)
 	}
-	return r.closeWithMeta(dst)
+	dst = r.appendMeta(dst)
+	return append(dst, '}')
 }
 
 // MarshalJSON returns the object that the job's result key holds, with the
@@ -43,17 +51,35 @@ func (r Result) MarshalJSON() ([]byte, error) { return r.AppendJSON(nil, true), 
 
 // MarshalJSON returns the job as one object of JSON input.
 func (j Job) MarshalJSON() ([]byte, error) {
-	dst := []byte(`{"kind":null`)
-	if j.Puzzle.Kind != nil {
-		dst = appendString(dst[:len(`{"kind":`)], j.Puzzle.Kind.Name)
+	dst := []byte(`{"kind":`)
+	if j.Puzzle.Kind == nil {
+		dst = append(dst, "null"...)
+	} else {
+		dst = appendString(dst, j.Puzzle.Kind.Name)
 	}
-	if j.Name != "" {
-		dst = appendString(append(dst, `,"name":`...), j.Name)
-	}
-	return j.closeWithMeta(j.appendPuzzle(dst)), nil
+	dst = j.appendName(dst)
+	dst = j.appendPuzzle(dst)
+	dst = j.appendMeta(dst)
+	return append(dst, '}'), nil
 }
 
-// appendPuzzle appends nothing for a job without a board. Any other has passed
+func (j *Job) appendName(dst []byte) []byte {
+	if j.Name == "" {
+		return dst
+	}
+	dst = append(dst, `,"name":`...)
+	return appendString(dst, j.Name)
+}
+
+func (j *Job) appendMeta(dst []byte) []byte {
+	if len(j.Meta) == 0 {
+		return dst
+	}
+	dst = append(dst, `,"meta":`...)
+	return append(dst, j.Meta...)
+}
+
+// appendPuzzle appends nothing for a job without a board. Any other job has passed
 // Check, so its cells need no escaping.
 func (j *Job) appendPuzzle(dst []byte) []byte {
 	p := &j.Puzzle
@@ -62,42 +88,60 @@ func (j *Job) appendPuzzle(dst []byte) []byte {
 	}
 	dst = append(dst, `,"grid":[`...)
 	for row := range p.Rows {
-		dst = append(append(append(dst, '"'), p.Row(row)...), '"', ',')
+		if row > 0 {
+			dst = append(dst, ',')
+		}
+		dst = appendUnescaped(dst, p.Row(row))
 	}
-	dst[len(dst)-1] = ']'
+	dst = append(dst, ']')
+
 	numbers := p.Params
 	for _, param := range p.Kind.Params {
-		dst = append(appendString(append(dst, ','), param.Name), ':')
-		if param.Len == 1 {
-			dst = strconv.AppendInt(dst, int64(numbers[0]), 10)
-		} else {
-			dst = append(dst, '[')
-			for _, number := range numbers[:param.Len] {
-				dst = append(strconv.AppendInt(dst, int64(number), 10), ',')
-			}
-			dst[len(dst)-1] = ']'
-		}
+		dst = append(dst, ',')
+		dst = appendString(dst, param.Name)
+		dst = append(dst, ':')
+		dst = appendNumbers(dst, numbers[:param.Len])
 		numbers = numbers[param.Len:]
 	}
 	if j.MaxMoves != 0 {
-		dst = strconv.AppendInt(append(dst, `,"max_moves":`...), int64(j.Limit()), 10)
+		dst = append(dst, `,"max_moves":`...)
+		dst = appendInt(dst, j.Limit())
 	}
 	return dst
 }
 
-func (j *Job) closeWithMeta(dst []byte) []byte {
-	if len(j.Meta) > 0 {
-		dst = append(append(dst, `,"meta":`...), j.Meta...)
+// appendNumbers appends one number as it is, and several as an array.
+func appendNumbers(dst []byte, numbers []int) []byte {
+	if len(numbers) == 1 {
+		return appendInt(dst, numbers[0])
 	}
-	return append(dst, '}')
+	dst = append(dst, '[')
+	for i, number := range numbers {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = appendInt(dst, number)
+	}
+	return append(dst, ']')
 }
+
+func appendInt(dst []byte, n int) []byte { return strconv.AppendInt(dst, int64(n), 10) }
 
 func appendString(dst []byte, text string) []byte {
 	for i := range len(text) {
-		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
-			quoted, _ := json.Marshal(text) // a string always marshals
+		if needsEscaping(text[i]) {
+			quoted, _ := json.Marshal(text) // A string always marshals.
 			return append(dst, quoted...)
 		}
 	}
-	return append(append(append(dst, '"'), text...), '"')
+	return appendUnescaped(dst, text)
+}
+
+func needsEscaping(c byte) bool { return c < ' ' || c > '~' || c == '"' || c == '\\' }
+
+// appendUnescaped quotes text that is known to need no escaping.
+func appendUnescaped[Text ~string | ~[]byte](dst []byte, text Text) []byte {
+	dst = append(dst, '"')
+	dst = append(dst, text...)
+	return append(dst, '"')
 }

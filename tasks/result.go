@@ -74,8 +74,13 @@ func (f *Filter) SetMoves(text string) error {
 
 // Match reports whether the filter selects an outcome.
 func (f *Filter) Match(o *Outcome) bool {
-	return (len(f.Statuses) == 0 || slices.Contains(f.Statuses, o.Status)) &&
-		(f.Moves == nil || o.Status.HasPath() && f.Moves.Contains(o.Moves()))
+	if len(f.Statuses) > 0 && !slices.Contains(f.Statuses, o.Status) {
+		return false
+	}
+	if f.Moves == nil {
+		return true
+	}
+	return o.Status.HasPath() && f.Moves.Contains(o.Moves())
 }
 
 // A Range is the numbers from Min to Max, both included.
@@ -83,24 +88,22 @@ type Range struct{ Min, Max int }
 
 // ParseRange reads "8..14", "8..", "..14" or "8", and fails with ErrInvalid.
 func ParseRange(text string) (Range, error) {
-	low, high, isSpan := strings.Cut(text, "..")
-	if !isSpan {
+	low, high, hasDots := strings.Cut(text, "..")
+	if !hasDots {
 		high = low
 	}
-	number := func(digits string, absent int) int {
-		if digits == "" && isSpan {
-			return absent
-		}
-		if n, err := strconv.Atoi(digits); err == nil {
-			return n
-		}
-		return -1
+	if hasDots && low == "" {
+		low = "0"
 	}
-	span := Range{number(low, 0), number(high, math.MaxInt)}
-	if span.Min < 0 || span.Max < span.Min {
+	if hasDots && high == "" {
+		high = strconv.Itoa(math.MaxInt)
+	}
+	least, lowErr := strconv.Atoi(low)
+	most, highErr := strconv.Atoi(high)
+	if lowErr != nil || highErr != nil || least < 0 || most < least {
 		return Range{}, fmt.Errorf("%w range %.40q: write 8..14, 8.., ..14 or 8", ErrInvalid, text)
 	}
-	return span, nil
+	return Range{Min: least, Max: most}, nil
 }
 
 // Contains reports whether n is in the range.

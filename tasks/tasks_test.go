@@ -17,14 +17,19 @@ func TestResultJSON(t *testing.T) {
 		t.Fatal(err)
 	}
 	r := tasks.Result{
-		ID:      tasks.JobID{Batch: "b", Number: 7},
-		Job:     tasks.Job{Puzzle: p, MaxMoves: tasks.NoLimit, Name: "a \"b\"\n\xff", Meta: json.RawMessage(`{"x":1}`), File: `c:\d.txt`, Line: 3},
+		ID: tasks.JobID{Batch: "b", Number: 7},
+		Job: tasks.Job{
+			Puzzle: p, MaxMoves: tasks.NoLimit, Name: "a \"b\"\n\xff", Meta: json.RawMessage(`{"x":1}`),
+			File: `c:\d.txt`, Line: 3,
+		},
 		Outcome: tasks.Outcome{Status: tasks.Solved},
 	}
-	const head = `{"id":"b:7","kind":"rectangle","name":"a \"b\"\n\ufffd","status":"solved","moves":0,"path":"","source":"c:\\d.txt:3"`
+	const head = `{"id":"b:7","kind":"rectangle","name":"a \"b\"\n\ufffd","status":"solved","moves":0,"path":"",` +
+		`"source":"c:\\d.txt:3"`
+	const board = `,"grid":["00","01"],"height":1,"width":1,"start":[1,2],"finish":[1,2],"max_moves":0`
 	for puzzle, want := range map[bool]string{
 		false: head + `,"meta":{"x":1}}`,
-		true:  head + `,"grid":["00","01"],"height":1,"width":1,"start":[1,2],"finish":[1,2],"max_moves":0,"meta":{"x":1}}`,
+		true:  head + board + `,"meta":{"x":1}}`,
 	} {
 		if got := string(r.AppendJSON(nil, puzzle)); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
@@ -33,7 +38,9 @@ func TestResultJSON(t *testing.T) {
 }
 
 func TestParseRange(t *testing.T) {
-	for text, want := range map[string]tasks.Range{"8..14": {8, 14}, "8..": {8, math.MaxInt}, "..14": {0, 14}, "8": {8, 8}, "0": {}} {
+	for text, want := range map[string]tasks.Range{
+		"8..14": {8, 14}, "8..": {8, math.MaxInt}, "..14": {0, 14}, "..": {0, math.MaxInt}, "8": {8, 8}, "0": {},
+	} {
 		if got, err := tasks.ParseRange(text); got != want || err != nil {
 			t.Errorf("%q: got %v, %v; want %v", text, got, err, want)
 		}
@@ -46,7 +53,8 @@ func TestParseRange(t *testing.T) {
 }
 
 func TestParseJobID(t *testing.T) {
-	if got, err := tasks.ParseJobID("v1.2_x-y:17"); got != (tasks.JobID{Batch: "v1.2_x-y", Number: 17}) || err != nil {
+	want := tasks.JobID{Batch: "v1.2_x-y", Number: 17}
+	if got, err := tasks.ParseJobID("v1.2_x-y:17"); got != want || err != nil {
 		t.Errorf("got %v, %v", got, err)
 	}
 	for _, text := range []string{"a", "a:0", ":1", "a:b", "-a:1", "a{b}:1", "a\n:1", strings.Repeat("a", 65) + ":1"} {

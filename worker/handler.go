@@ -1,164 +1,123 @@
 package worker
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"sync"
 	"time"
 
-	"github.com/hibiken/asynq"
-
+	"github.com/puzzleq/puzzleq/internal/repeat"
 	"github.com/puzzleq/puzzleq/internal/store"
-	"github.com/puzzleq/puzzleq/solver"
-	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-const (
-	renewEvery = 500 * time.Millisecond // also how soon a cancel frees the cores
+// renewInterval is how often a lease is renewed, and so how soon a cancel stops a search.
+const renewInterval = 500 * time.Millisecond
 
-	// Once this many workers have died on a chunk, it runs alone, noting each job first.
-	suspectAfter = 2
-	// Once this many have died at one noted job, that job fails.
-	guiltyAfter = 3
-)
+// handle takes the chunk that a task names from claim to commit, or releases it.
+func (w *Worker) handle(ctx context.Context, delivery tasks.Delivery, freeSlot func()) {
+	buffers := <-w.idleBuffers
+	defer func() { w.idleBuffers <- buffers }()
+	lease := w.store.NewLease(delivery, buffers)
 
-// handle takes a chunk from claim to commit, or gives it back.
-func (w *Worker) handle(ctx context.Context, task *asynq.Task) {
-	var delivery tasks.Delivery
-	if err := json.Unmarshal(task.Payload(), &delivery); err != nil || task.Type() != tasks.TypeChunk {
-		w.health.complain(fmt.Errorf("dropped a task of type %.40q that is not a chunk", task.Type()))
-		return
-	}
-	lease, core := <-w.leases, <-w.solvers
-	w.gate.handlerBegun()
-	freeCore := sync.OnceFunc(func() { w.solvers <- core })
-	defer func() { w.leases <- lease }()
-	defer freeCore()
-
-	lease.Aim(delivery)
-	err := w.persist(ctx, lease.Claim)
-	if errors.Is(err, store.ErrLeaseLost) {
-		return // a repeated delivery, or one of a batch that has been stopped
-	}
-	if errors.Is(err, tasks.ErrUnreadable) {
-		w.health.complain(err)
-		return
-	}
-	if err == nil {
-		if err = w.work(ctx, lease, core, freeCore); err == nil {
-			return
+	err := w.retryDuringOutage(ctx, func() error { return lease.Claim(ctx) })
+	switch {
+	case errors.Is(err, store.ErrLeaseLost):
+		// The task was a repeat, or its batch has been canceled or deleted.
+	case errors.Is(err, tasks.ErrUnreadable):
+		w.health.noteError(err)
+	case err != nil:
+		w.release(ctx, lease, err) // The claim may have succeeded before the error.
+	default:
+		if err := w.solveAndCommit(ctx, lease, freeSlot); err != nil {
+			w.release(ctx, lease, err)
 		}
 	}
-	if ctx.Err() == nil && !errors.Is(err, store.ErrLeaseLost) {
-		w.health.complain(err)
-		pause(ctx) // or a refusal that lasts would send the chunk round and round
-	}
-	// This goes on a little past a stop, so that the chunk need not wait for its lease to run out.
-	releasing, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(handBackFor/2, cancel) })()
-	_ = w.persist(releasing, lease.Release) // failing that, the sweeper reclaims it
 }
 
-// work solves a claimed chunk and commits it. The core is freed in between, so
-// that it starts on the next chunk while Redis stores this one.
-func (w *Worker) work(ctx context.Context, lease *store.Lease, core *solver.Solver, freeCore func()) error {
-	solving, stop := w.hold(ctx, lease)
-	defer stop()
-	solve, company := w.solve, w.company.RLocker()
-	if len(lease.Deaths) >= suspectAfter {
-		solve, company = w.suspiciously(lease), &w.company
-	}
-	company.Lock()
-	defer company.Unlock()
+// solveAndCommit frees the slot between its two halves, so that the next chunk is solved while Redis stores this one.
+func (w *Worker) solveAndCommit(ctx context.Context, lease *store.Lease, freeSlot func()) error {
+	leased, stopRenewing := keepRenewed(ctx, lease)
+	defer stopRenewing()
 
-	core.MaxStates = lease.MaxStates
-	took, err := solveAll(solving, solve, core, lease.Unsolved)
-	if freeCore(); err != nil {
-		return cmp.Or(context.Cause(solving), err)
+	// The lock covers the commit too. A job that kills the worker must not take an uncommitted chunk with it.
+	if mustRunAlone(lease) {
+		w.solving.Lock()
+		defer w.solving.Unlock()
+	} else {
+		w.solving.RLock()
+		defer w.solving.RUnlock()
 	}
-	if err := w.persist(ctx, lease.Commit); err != nil {
+
+	solveTimes, err := w.solveChunk(leased, lease)
+	freeSlot()
+	if err != nil && leased.Err() != nil {
+		return context.Cause(leased)
+	}
+	if err != nil {
 		return err
 	}
-	w.ledger.add(lease.Unsolved, took)
+
+	// This runs under ctx, because a renewal that follows a successful commit is refused and ends leased.
+	err = w.retryDuringOutage(ctx, func() error { return lease.Commit(ctx) })
+	if err != nil {
+		return err
+	}
+	w.work.addChunk(lease.Unsolved, solveTimes)
 	return nil
 }
 
-// hold renews a lease until stop is called. The context ends if the lease is lost.
-func (w *Worker) hold(ctx context.Context, lease *store.Lease) (held context.Context, stop func()) {
-	held, cancel := context.WithCancelCause(ctx)
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		store.Every(held, renewEvery, func() {
-			if err := lease.Renew(held); errors.Is(err, store.ErrLeaseLost) {
-				cancel(err)
-			}
-		})
-	}()
-	return held, func() {
+// keepRenewed renews a lease until stop is called. If the lease is lost,
+// the returned context ends, with store.ErrLeaseLost as its cause.
+func keepRenewed(ctx context.Context, lease *store.Lease) (leased context.Context, stop func()) {
+	leased, cancel := context.WithCancelCause(ctx)
+	renew := func() {
+		// After any other error the lease may still hold, and the commit will find out.
+		if err := lease.Renew(leased); errors.Is(err, store.ErrLeaseLost) {
+			cancel(err)
+		}
+	}
+	var renewing sync.WaitGroup
+	renewing.Go(func() { repeat.Every(leased, renewInterval, renew) })
+	return leased, func() {
 		cancel(nil)
-		<-done
+		renewing.Wait()
 	}
 }
 
-// A solveFunc is chunk.Solve, or stands around it.
-type solveFunc func(context.Context, *solver.Solver, *tasks.Result) error
+// release gives up a chunk because of an error, and sends a task so that another worker takes it.
+// If either step fails, a sweep recovers the chunk.
+func (w *Worker) release(ctx context.Context, lease *store.Lease, cause error) {
+	expected := ctx.Err() != nil || errors.Is(cause, store.ErrLeaseLost)
+	if !expected {
+		w.health.noteError(cause)
+		repeat.Pause(ctx) // Otherwise an error that lasts would send the chunk round at full speed.
+	}
 
-// solveAll gives each job its outcome, and returns the time spent on each kind.
-func solveAll(ctx context.Context, solve solveFunc, core *solver.Solver, jobs []*tasks.Result) (map[string]time.Duration, error) {
-	took, began := map[string]time.Duration{}, time.Now()
-	for i, job := range jobs {
-		if err := solve(ctx, core, job); err != nil {
-			return nil, err
+	// A worker that is stopping still has time for this, and then for asynq to finish the task.
+	ctx, cancel := outlast(ctx, releaseTimeout/2)
+	defer cancel()
+	var waiting []store.WaitingChunk
+	err := w.retryDuringOutage(ctx, func() (err error) {
+		waiting, err = lease.Release(ctx)
+		return err
+	})
+	if err == nil {
+		_ = w.retryDuringOutage(ctx, func() error { return w.queues.Send(ctx, waiting) })
+	}
+}
+
+// retryDuringOutage repeats a step for as long as Redis is away or full.
+func (w *Worker) retryDuringOutage(ctx context.Context, step func() error) error {
+	return repeat.OnError(ctx, isOutage, func() error {
+		err := step()
+		if isOutage(err) {
+			w.health.noteError(err)
 		}
-		if kind := job.Puzzle.Kind; i+1 == len(jobs) || jobs[i+1].Puzzle.Kind != kind {
-			now := time.Now()
-			took[kindName(kind)] += now.Sub(began)
-			began = now
-		}
-	}
-	return took, nil
+		return err
+	})
 }
 
-// suspiciously solves the jobs of a chunk that keeps killing workers.
-func (w *Worker) suspiciously(lease *store.Lease) solveFunc {
-	deathsAt := map[int]int{}
-	for _, noted := range lease.Deaths {
-		deathsAt[int(noted)]++
-	}
-	return func(ctx context.Context, core *solver.Solver, job *tasks.Result) error {
-		if deathsAt[job.ID.Number] >= guiltyAfter {
-			w.log.Warn("a job keeps killing workers, and has failed", "job", job.ID.String())
-			job.Outcome = tasks.Outcome{Status: tasks.Failed, Error: "workers keep crashing on this job; check their logs and memory limits"}
-			return nil
-		}
-		if err := w.persist(ctx, func(ctx context.Context) error { return lease.Note(ctx, job.ID.Number) }); err != nil {
-			return err
-		}
-		return w.solve(ctx, core, job)
-	}
-}
-
-func kindName(kind *grid.Kind) string {
-	if kind == nil {
-		return ""
-	}
-	return kind.Name
-}
-
-// persist repeats a step for as long as Redis is away or full.
-func (w *Worker) persist(ctx context.Context, step func(context.Context) error) error {
-	return store.Persist(ctx, func() error { return step(ctx) }, w.health.passing)
-}
-
-func pause(ctx context.Context) {
-	select {
-	case <-time.After(store.Pause):
-	case <-ctx.Done():
-	}
+func isOutage(err error) bool {
+	return errors.Is(err, tasks.ErrUnavailable) || errors.Is(err, tasks.ErrFull)
 }

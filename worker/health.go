@@ -10,63 +10,59 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// complaintGap is the least time between two log lines about trouble that lasts.
-const complaintGap = 30 * time.Second
+// logGap is the least time between two log lines about trouble that lasts.
+const logGap = 30 * time.Second
 
-// health follows the worker's trouble with Redis, and logs its start and its end.
+// health follows the worker's trouble with Redis, and logs it without flooding the log.
 type health struct {
 	log *slog.Logger
 
-	mu         sync.Mutex
-	away       error     // why the last heartbeat failed
-	fullAt     time.Time // when Redis last refused for lack of memory
-	complained time.Time
+	mu           sync.Mutex
+	heartbeatErr error     // why the last heartbeat failed, if it did
+	lastFull     time.Time // when Redis last refused for lack of memory
+	lastLogged   time.Time // when any other error was last logged
 }
 
-// passing reports whether an error is of a kind to wait out, and notes it.
-func (h *health) passing(err error) bool {
-	if !errors.Is(err, tasks.ErrFull) {
-		return errors.Is(err, tasks.ErrUnavailable)
+// noteError takes an error of any step but a heartbeat.
+func (h *health) noteError(err error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	switch {
+	case errors.Is(err, tasks.ErrUnavailable):
+		// The heartbeats fail too, and noteHeartbeat logs that.
+	case errors.Is(err, tasks.ErrFull):
+		if time.Since(h.lastFull) > logGap {
+			h.log.Warn("work is paused", "cause", err)
+		}
+		h.lastFull = time.Now()
+	case time.Since(h.lastLogged) > logGap:
+		h.log.Error("cannot do some work", "cause", err)
+		h.lastLogged = time.Now()
 	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if time.Since(h.fullAt) > complaintGap {
-		h.log.Warn("work is paused", "cause", err)
-	}
-	h.fullAt = time.Now()
-	return true
 }
 
-func (h *health) full() bool {
+// noteHeartbeat takes the outcome of a heartbeat, and logs the start and the end of an outage.
+func (h *health) noteHeartbeat(err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return time.Since(h.fullAt) < store.Heartbeat
-}
-
-// beaten takes the outcome of a heartbeat.
-func (h *health) beaten(err error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if err != nil && h.away == nil {
+	if err != nil && h.heartbeatErr == nil {
 		h.log.Warn("waiting for Redis", "cause", err)
-	} else if err == nil && h.away != nil {
+	}
+	if err == nil && h.heartbeatErr != nil {
 		h.log.Info("Redis is back")
 	}
-	h.away = err
+	h.heartbeatErr = err
 }
 
-func (h *health) unreachable() error {
+func (h *health) lastHeartbeatError() error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.away
+	return h.heartbeatErr
 }
 
-// complain logs an error that waiting will not cure.
-func (h *health) complain(err error) {
+// redisIsFull reports whether Redis has refused for lack of memory since about the last heartbeat.
+func (h *health) redisIsFull() bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if time.Since(h.complained) > complaintGap {
-		h.log.Error("cannot do some work", "cause", err)
-		h.complained = time.Now()
-	}
+	return time.Since(h.lastFull) < store.HeartbeatInterval
 }

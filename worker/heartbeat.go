@@ -2,127 +2,118 @@ package worker
 
 import (
 	"context"
-	"maps"
-	"sync"
 	"time"
 
+	"github.com/puzzleq/puzzleq/internal/repeat"
 	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// heartbeat reports the worker until the context ends, and passes on its turns to sweep.
-func (w *Worker) heartbeat(ctx context.Context, turns chan<- struct{}) {
-	defer close(turns)
-	store.Every(ctx, store.Heartbeat, func() {
-		if w.beat(ctx) {
-			nudge(turns)
+// runHeartbeats reports the worker until the context ends. It passes each turn
+// to sweep to another goroutine, so that a slow sweep delays no heartbeat.
+func (w *Worker) runHeartbeats(ctx context.Context, sweepTurns chan<- struct{}) {
+	defer close(sweepTurns)
+	repeat.Every(ctx, store.HeartbeatInterval, func() {
+		ourTurn := w.sendHeartbeat(ctx)
+		if !ourTurn {
+			return
+		}
+		select {
+		case sweepTurns <- struct{}{}:
+		default: // An earlier turn has yet to begin.
 		}
 	})
 }
 
-func (w *Worker) beat(ctx context.Context) (sweep bool) {
-	if w.unsent == nil { // or else that one again: it may have arrived, and must not count twice
-		w.unsent = &store.Report{Worker: w.identity, Full: w.health.full()}
-		w.unsent.Busy = cap(w.solvers) - len(w.solvers)
-		w.ledger.fill(w.unsent)
+// sendHeartbeat reports whether it is this worker's turn to sweep. Only one goroutine at a time may call it.
+func (w *Worker) sendHeartbeat(ctx context.Context) (sweep bool) {
+	// A report that failed is sent again as it is. It may have arrived, and then must not count twice.
+	if w.reporter.unsent == nil {
+		w.reporter.unsent = w.nextReport()
 	}
-	sweep, err := w.store.Beat(ctx, *w.unsent)
+	sweep, err := w.store.Heartbeat(ctx, w.reporter.unsent)
 	if err == nil {
-		w.unsent = nil
+		w.reporter.unsent = nil
 	}
 	if ctx.Err() == nil {
-		w.health.beaten(err)
+		w.health.noteHeartbeat(err)
 	}
 	return sweep
 }
 
 // leave reports the last of the work done, and takes the worker off the list.
 func (w *Worker) leave(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaveFor)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaveTimeout)
 	defer cancel()
-	w.beat(ctx)
-	_ = w.store.Leave(ctx, w.identity.ID) // or it drops off in a few seconds
+	w.sendHeartbeat(ctx)
+	_ = w.store.RemoveWorker(ctx, w.identity.ID) // If this fails, the worker drops off in a few seconds.
 }
 
-// rateWindow is how many heartbeats a worker's rate looks back.
-const rateWindow = 5
-
-// A ledger counts the work that a worker has done.
-type ledger struct {
-	mu   sync.Mutex
-	done tasks.Totals
-	jobs int
-
-	// These belong to whoever is sending a heartbeat.
-	beats    int
-	reported tasks.Totals
-	samples  []sample
+// A reporter is what a worker keeps from one heartbeat to the next.
+type reporter struct {
+	unsent   *store.Report // the last report, if it failed
+	reports  int
+	reported tasks.Totals // the sum of all reports
+	samples  []sample     // one for each of the last few reports, oldest first
 }
 
+// A sample is the worker's count of finished jobs at one time.
 type sample struct {
 	at   time.Time
 	jobs int
 }
 
-func (l *ledger) add(results []*tasks.Result, took map[string]time.Duration) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.done.Results == nil {
-		l.done.Results, l.done.SolveTime = map[tasks.KindStatus]int{}, map[string]time.Duration{}
-	}
-	for _, result := range results {
-		l.done.Results[tasks.KindStatus{Kind: kindName(result.Puzzle.Kind), Status: result.Status}]++
-	}
-	for kind, spent := range took {
-		l.done.SolveTime[kind] += spent
-	}
-	l.jobs += len(results)
-}
+// maxSamples is how many heartbeats a worker's rate looks back.
+const maxSamples = 5
 
-func (l *ledger) recovered(jobs int) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.done.Recoveries += jobs
-}
+func (w *Worker) nextReport() *store.Report {
+	r := &w.reporter
+	r.reports++
+	report := &store.Report{Worker: w.identity, Beat: r.reports, Full: w.health.redisIsFull()}
+	report.Busy = cap(w.idleSolvers) - len(w.idleSolvers)
+	report.Jobs = w.work.finishedJobs()
 
-func (l *ledger) finished() int {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.jobs
-}
-
-func (l *ledger) totals() tasks.Totals {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return tasks.Totals{Results: maps.Clone(l.done.Results), SolveTime: maps.Clone(l.done.SolveTime), Recoveries: l.done.Recoveries}
-}
-
-// fill completes the next report.
-func (l *ledger) fill(report *store.Report) {
-	totals, now := l.totals(), sample{time.Now(), l.finished()}
-	l.beats++
-	report.Beat, report.Jobs = l.beats, now.jobs
+	totals := w.work.totals()
 	report.Done = tasks.Totals{
-		Results:    growth(totals.Results, l.reported.Results),
-		SolveTime:  growth(totals.SolveTime, l.reported.SolveTime),
-		Recoveries: totals.Recoveries - l.reported.Recoveries,
+		Results:    increase(r.reported.Results, totals.Results),
+		SolveTime:  increase(r.reported.SolveTime, totals.SolveTime),
+		Recoveries: totals.Recoveries - r.reported.Recoveries,
 	}
-	if len(l.samples) > 0 {
-		report.JobsPerSecond = float64(now.jobs-l.samples[0].jobs) / max(now.at.Sub(l.samples[0].at), time.Millisecond).Seconds()
-	}
-	if report.Busy == 0 && len(l.samples) > 0 && l.samples[len(l.samples)-1].jobs == now.jobs {
-		l.samples = nil // idle time says nothing of how fast the next batch will go
-	}
-	l.samples = append(l.samples[max(0, len(l.samples)+1-rateWindow):], now)
-	l.reported = totals
+	r.reported = totals
+
+	now := sample{at: time.Now(), jobs: report.Jobs}
+	report.JobsPerSecond = r.jobsPerSecond(now)
+	r.addSample(now, report.Busy > 0)
+	return report
 }
 
-func growth[Key comparable, Count int | time.Duration](now, before map[Key]Count) map[Key]Count {
-	grown := map[Key]Count{}
-	for key, count := range now {
+func (r *reporter) jobsPerSecond(now sample) float64 {
+	if len(r.samples) == 0 {
+		return 0
+	}
+	oldest := r.samples[0]
+	elapsed := max(now.at.Sub(oldest.at), time.Millisecond)
+	return float64(now.jobs-oldest.jobs) / elapsed.Seconds()
+}
+
+func (r *reporter) addSample(now sample, busy bool) {
+	finishedNone := len(r.samples) > 0 && r.samples[len(r.samples)-1].jobs == now.jobs
+	if finishedNone && !busy {
+		r.samples = nil // Idle time says nothing about how fast the next batch will go.
+	}
+	r.samples = append(r.samples, now)
+	if len(r.samples) > maxSamples {
+		r.samples = r.samples[1:]
+	}
+}
+
+// increase returns the counts that have risen, each with its rise.
+func increase[Key comparable, Count int | time.Duration](before, after map[Key]Count) map[Key]Count {
+	rises := map[Key]Count{}
+	for key, count := range after {
 		if count != before[key] {
-			grown[key] = count - before[key]
+			rises[key] = count - before[key]
 		}
 	}
-	return grown
+	return rises
 }

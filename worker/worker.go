@@ -12,20 +12,20 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hibiken/asynq"
-
 	"github.com/puzzleq/puzzleq/internal/chunk"
+	"github.com/puzzleq/puzzleq/internal/dispatch"
+	"github.com/puzzleq/puzzleq/internal/redisconn"
 	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// A stop takes at most finishFor + handBackFor + leaveFor, which is inside the
-// ten seconds that Docker allows.
+// A worker stops in three stages. Together they are inside the ten seconds that Docker allows.
 const (
-	finishFor   = 4 * time.Second
-	handBackFor = 2 * time.Second
-	leaveFor    = time.Second
+	finishTimeout  = 4 * time.Second // to finish the chunks that it holds
+	releaseTimeout = 2 * time.Second // to release those that it could not finish
+	leaveTimeout   = time.Second     // to send a last heartbeat, and take itself off the list
+	stopTimeout    = finishTimeout + releaseTimeout + leaveTimeout
 )
 
 // Options configure a worker. The zero value of each is its default.
@@ -37,18 +37,20 @@ type Options struct {
 
 // A Worker is one process's share of the solving.
 type Worker struct {
+	conn     *redisconn.Conn
 	store    *store.Store
+	queues   *dispatch.Queues
 	log      *slog.Logger
 	identity tasks.Worker
 	solve    solveFunc
 
-	gate    *gate
-	solvers chan *solver.Solver // the idle ones
-	leases  chan *store.Lease   // two for each solver: one being solved, and one being committed
-	company sync.RWMutex        // held for writing by a chunk that must run alone
-	health  health
-	ledger  ledger
-	unsent  *store.Report // the last heartbeat, if it failed
+	idleSolvers chan *solver.Solver
+	idleBuffers chan *store.Buffers // two for each solver: one chunk is solved while the last is committed
+	solving     sync.RWMutex        // held for writing by a chunk that must run alone, and for reading by any other
+
+	health   health
+	work     workCounter
+	reporter reporter
 }
 
 // New connects to Redis, or fails within seconds. Run must follow.
@@ -56,88 +58,108 @@ func New(ctx context.Context, opts Options) (*Worker, error) {
 	if opts.Concurrency < 0 {
 		return nil, fmt.Errorf("%w concurrency %d: it cannot be negative", tasks.ErrInvalid, opts.Concurrency)
 	}
-	s, err := store.Open(ctx, opts.Redis)
+	conn, err := redisconn.Open(ctx, opts.Redis)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := s.CheckMemory(ctx); err != nil {
-		_ = s.Close()
+	if _, err := conn.CheckMemory(ctx); err != nil {
+		_ = conn.Close()
 		return nil, err
 	}
-	host, _ := os.Hostname() // only a label
-	w := &Worker{store: s, log: cmp.Or(opts.Logger, slog.Default()), solve: chunk.Solve, identity: tasks.Worker{
-		ID: tasks.NewBatchID(), Host: host, PID: os.Getpid(), StartedAt: time.Now().UTC().Truncate(time.Millisecond),
-		Concurrency: cmp.Or(opts.Concurrency, runtime.GOMAXPROCS(0)),
-	}}
-	w.health.log = w.log
-	w.solvers, w.leases = make(chan *solver.Solver, w.identity.Concurrency), make(chan *store.Lease, 2*w.identity.Concurrency)
-	for range cap(w.solvers) {
-		w.solvers <- new(solver.Solver)
+
+	concurrency := cmp.Or(opts.Concurrency, runtime.GOMAXPROCS(0))
+	log := cmp.Or(opts.Logger, slog.Default())
+	w := &Worker{
+		conn:        conn,
+		store:       store.New(conn),
+		queues:      dispatch.New(conn),
+		log:         log,
+		identity:    newIdentity(concurrency),
+		solve:       chunk.Solve,
+		idleSolvers: newPool[solver.Solver](concurrency),
+		idleBuffers: newPool[store.Buffers](2 * concurrency),
+		health:      health{log: log},
 	}
-	for range cap(w.leases) {
-		w.leases <- s.NewLease()
-	}
-	w.beat(ctx) // so that it counts as alive from the moment New returns
+	w.sendHeartbeat(ctx) // The worker counts as alive from the moment that New returns.
 	return w, nil
+}
+
+func newIdentity(concurrency int) tasks.Worker {
+	host, _ := os.Hostname() // It is only a label.
+	return tasks.Worker{
+		ID:          tasks.NewBatchID(),
+		Host:        host,
+		PID:         os.Getpid(),
+		StartedAt:   time.Now().UTC().Truncate(time.Millisecond),
+		Concurrency: concurrency,
+	}
+}
+
+// newPool returns a channel that is full of new values.
+func newPool[T any](size int) chan *T {
+	pool := make(chan *T, size)
+	for range size {
+		pool <- new(T)
+	}
+	return pool
 }
 
 // Run solves chunks until the context ends, and waits out any trouble with
 // Redis. Then it finishes the chunks in hand or hands them back, and returns
 // within seven seconds, even if Redis does not answer. A worker runs only once.
 func (w *Worker) Run(ctx context.Context) error {
-	working, abandon := context.WithCancel(context.WithoutCancel(ctx))
-	defer abandon()
+	// The end of ctx stops the taking of tasks. The work in hand goes on under this context.
+	working, stopWorking := outlast(ctx, finishTimeout)
+	defer stopWorking()
 
-	client := w.store.NewClient()
-	w.gate = newGate(ctx, w)
-	client.AddHook(w.gate)
-	server := asynq.NewServerFromRedisClient(client, asynq.Config{
-		Concurrency:              cap(w.leases),
-		Queues:                   store.Queues(),
-		TaskCheckInterval:        2 * time.Millisecond, // the gate does the waiting
-		DelayedTaskCheckInterval: time.Minute,
-		JanitorInterval:          time.Hour,
-		RetryDelayFunc:           func(int, error, *asynq.Task) time.Duration { return time.Second },
-		ShutdownTimeout:          finishFor + handBackFor,
-		Logger:                   asynqLogger{w.log},
-		LogLevel:                 asynq.WarnLevel,
+	receiver, err := w.queues.StartReceiver(ctx, dispatch.ReceiverParams{
+		Handle:      func(delivery tasks.Delivery, freeSlot func()) { w.handle(working, delivery, freeSlot) },
+		Slots:       cap(w.idleSolvers),
+		MaxHandlers: cap(w.idleBuffers),
+		StopTimeout: finishTimeout + releaseTimeout,
+		OnError:     w.health.noteError,
+		Logger:      w.log,
 	})
-	if err := server.Start(asynq.HandlerFunc(func(_ context.Context, task *asynq.Task) error {
-		w.handle(working, task)
-		return nil // whatever became of the chunk, the store knows, and asynq need not
-	})); err != nil {
+	if err != nil {
 		return err
 	}
-	var upkeep sync.WaitGroup
-	turns := make(chan struct{}, 1)
-	upkeep.Go(func() { w.store.OnWork(working, w.gate.announce) })
-	upkeep.Go(func() { store.Every(working, idlePoll, func() { w.gate.announce("") }) })
-	upkeep.Go(func() { w.heartbeat(working, turns) })
-	upkeep.Go(func() { w.sweepAtTurns(working, turns) })
+	var background sync.WaitGroup
+	sweepTurns := make(chan struct{}, 1)
+	background.Go(func() { w.runHeartbeats(working, sweepTurns) })
+	background.Go(func() { w.runSweeps(working, sweepTurns) })
 	w.log.Info("worker started", "id", w.identity.ID, "concurrency", w.identity.Concurrency)
 
 	<-ctx.Done()
 	w.log.Info("worker stopping")
-	defer time.AfterFunc(finishFor, abandon).Stop()
 	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
-		server.Shutdown()
-		abandon()
-		upkeep.Wait()
+		receiver.Stop()
+		stopWorking()
+		background.Wait()
 		w.leave(ctx)
-		_, _ = client.Close(), w.store.Close() // only now: asynq panics if its client closes first
+		_ = w.conn.Close()
 	}()
 	select {
 	case <-stopped:
-	case <-time.After(finishFor + handBackFor + leaveFor):
+	case <-time.After(stopTimeout):
 	}
-	w.log.Info("worker stopped", "jobs", w.ledger.finished())
+	w.log.Info("worker stopped", "jobs", w.work.finishedJobs())
 	return nil
 }
 
+// outlast returns a context that ends some time after its parent does, or when cancel is called.
+func outlast(parent context.Context, by time.Duration) (ctx context.Context, cancel func()) {
+	ctx, cancelNow := context.WithCancel(context.WithoutCancel(parent))
+	stopFollowing := context.AfterFunc(parent, func() { time.AfterFunc(by, cancelNow) })
+	return ctx, func() {
+		stopFollowing()
+		cancelNow()
+	}
+}
+
 // Healthy returns the trouble that keeps the worker from Redis, if there is any.
-func (w *Worker) Healthy() error { return w.health.unreachable() }
+func (w *Worker) Healthy() error { return w.health.lastHeartbeatError() }
 
 // Totals returns the work that this worker has done.
-func (w *Worker) Totals() tasks.Totals { return w.ledger.totals() }
+func (w *Worker) Totals() tasks.Totals { return w.work.totals() }

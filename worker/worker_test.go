@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"log/slog"
 	"os"
 	"os/exec"
 	"slices"
@@ -44,7 +43,7 @@ func TestMain(m *testing.M) {
 // start runs a one-slot worker that calls before ahead of each job.
 func start(t *testing.T, redis tasks.Redis, before func(context.Context, *tasks.Job)) (stop func()) {
 	t.Helper()
-	w, err := worker.New(t.Context(), worker.Options{Redis: redis, Concurrency: 1, Logger: slog.New(slog.NewTextHandler(t.Output(), nil))})
+	w, err := worker.New(t.Context(), worker.Options{Redis: redis, Concurrency: 1, Logger: testbed.Logger(t)})
 	testbed.Must(t, err)
 	w.BeforeEachJob(before)
 	ctx, cancel := context.WithCancel(t.Context())
@@ -76,7 +75,8 @@ func stuck(entered, left chan<- struct{}) func(context.Context, *tasks.Job) {
 func TestStoppingHandsBackALongChunk(t *testing.T) {
 	t.Parallel()
 	redis := testbed.StartRedis(t)
-	client, jobs := testbed.Connect(t, redis.Config()), testbed.Jobs(t, "marble", 6, 5)
+	client := testbed.Connect(t, redis.Config())
+	jobs := testbed.Jobs(t, "marble", 6, 5)
 	entered := make(chan struct{})
 	stop := start(t, redis.Config(), stuck(entered, make(chan struct{})))
 	submit(t, client, jobs, producer.SubmitOptions{Batch: "long"})
@@ -92,7 +92,9 @@ func TestStoppingHandsBackALongChunk(t *testing.T) {
 func TestCancelStopsARunningSearch(t *testing.T) {
 	t.Parallel()
 	redis := testbed.AnyRedis(t)
-	client, entered, left := testbed.Connect(t, redis), make(chan struct{}), make(chan struct{})
+	client := testbed.Connect(t, redis)
+	entered := make(chan struct{})
+	left := make(chan struct{})
 	start(t, redis, stuck(entered, left))
 	submit(t, client, testbed.Jobs(t, "marble", 6, 5), producer.SubmitOptions{Batch: "long"})
 	<-entered
@@ -112,7 +114,8 @@ func TestPriorities(t *testing.T) {
 	board := testbed.Jobs(t, "pacman", 91, 1)[0]
 	for _, priority := range []tasks.Priority{tasks.Low, tasks.High} {
 		board.Name = string(priority)
-		submit(t, client, slices.Repeat([]tasks.Job{board}, each), producer.SubmitOptions{Batch: board.Name, Priority: priority, MaxStates: 1})
+		opts := producer.SubmitOptions{Batch: board.Name, Priority: priority, MaxStates: 1}
+		submit(t, client, slices.Repeat([]tasks.Job{board}, each), opts)
 	}
 	board.Name = "small"
 	submit(t, client, []tasks.Job{board}, producer.SubmitOptions{Priority: tasks.Low, MaxStates: 1})
@@ -121,11 +124,11 @@ func TestPriorities(t *testing.T) {
 	start(t, redis.Config(), func(_ context.Context, job *tasks.Job) { started <- job.Name })
 	count := map[string]int{}
 	for count["high"] < each {
-		if name := <-started; name == "small" && count["high"] > each/2 {
+		name := <-started
+		if name == "small" && count["high"] > each/2 {
 			t.Errorf("a small batch waited for %v", count)
-		} else {
-			count[name]++
 		}
+		count[name]++
 	}
 	// Sixteen of the low jobs are at the front. About 20 more should have run, and none is a starved queue.
 	if count["low"] <= 16 || count["low"] > each/2 || count["small"] != 1 {
@@ -136,18 +139,19 @@ func TestPriorities(t *testing.T) {
 func TestOnlyTheGuiltyJobFails(t *testing.T) {
 	t.Parallel()
 	redis := testbed.StartRedis(t)
-	client, jobs := testbed.Connect(t, redis.Config()), testbed.Jobs(t, "marble", 6, chunk.MaxJobs+20)
+	client := testbed.Connect(t, redis.Config())
+	jobs := testbed.Jobs(t, "marble", 6, chunk.MaxJobs+20)
 	jobs[chunk.MaxJobs+6].Name = "poison"
 	submit(t, client, jobs, producer.SubmitOptions{Batch: "toxic"})
 
 	ctx, stop := context.WithCancel(t.Context())
 	deaths := make(chan int)
 	go func() {
-		count := -1
+		count := -1 // The last worker does not die of the job, but is killed at the end.
 		for ; ctx.Err() == nil && count < 20; count++ {
 			fragile := exec.CommandContext(ctx, os.Args[0])
 			fragile.Env = append(os.Environ(), fragileVariable+"="+redis.URL(), "GORACE=atexit_sleep_ms=0")
-			_ = fragile.Run() // it dies, or is killed at the end
+			_ = fragile.Run()
 			// Spare the test the wait for the dead worker's leases.
 			for _, first := range []int{1, chunk.MaxJobs + 1} {
 				redis.Client.Do(ctx, "ZADD", "puzzleq:batch:{toxic}:leases", "XX", 0, first)
@@ -156,17 +160,18 @@ func TestOnlyTheGuiltyJobFails(t *testing.T) {
 		deaths <- count
 	}()
 	defer func() {
-		if stop(); <-deaths != 5 {
-			t.Error("the job did not fail after exactly 5 deaths")
+		stop()
+		if count := <-deaths; count != 5 {
+			t.Errorf("the job failed after %d deaths, want 5", count)
 		}
 	}()
 	want := strings.SplitAfter(testbed.Undisturbed(t, "toxic", jobs), "\n")
 	want[chunk.MaxJobs+6] = fmt.Sprintf(`{"id":"toxic:%d","kind":"marble","name":"poison","status":"failed",`+
-		`"error":"workers keep crashing on this job; check their logs and memory limits","source":"boards.txt:%[1]d"}`+"\n", chunk.MaxJobs+7)
+		`"error":"workers keep crashing on this job; check their logs and memory limits",`+
+		`"source":"boards.txt:%[1]d"}`+"\n", chunk.MaxJobs+7)
 	testbed.Whole(t, client, redis.Client, "toxic", strings.Join(want, ""))
 }
 
-// The gate goes by the shape of asynq's commands, so this fails if a new asynq changes them.
 func TestAnIdleWorkerPollsSlowly(t *testing.T) {
 	t.Parallel()
 	redis := testbed.StartRedis(t)

@@ -15,7 +15,8 @@ import (
 // Redis starts a private server. It listens on a loopback port, which other users
 // of the machine could reach, and so it has a random password.
 func Redis() (config tasks.Redis, stop func(), err error) {
-	server, password := miniredis.NewMiniRedis(), rand.Text()
+	server := miniredis.NewMiniRedis()
+	password := rand.Text()
 	server.RequireAuth(password)
 	if err := server.Start(); err != nil {
 		return tasks.Redis{}, nil, err

@@ -3,131 +3,86 @@ package store
 import (
 	"context"
 	"errors"
-	"strconv"
 
 	"github.com/redis/go-redis/v9"
 
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// The batch's rate is taken from base, which trails by one to two windows.
-var commitScript = redis.NewScript(leased + `
-if not owner or batch.canceled then return false end
-redis.call('HDEL', chunk, 'owner', mark)
-redis.call('HSET', chunk, 'outcomes', args[2])
-redis.call('ZREM', leases, first)
-for i = 3, #args, 2 do
-  redis.call('HINCRBY', counts, args[i], args[i + 1])
-  if args[i] == 'failed' then redis.call('ZADD', failed, first, first) end
-end
-local window = redis.call('HMGET', counts, 'mark_at', 'mark', 'finished')
-if window[1] and now - window[1] >= 5000 then
-  redis.call('HSET', counts, 'base_at', window[1], 'base', window[2], 'mark_at', now, 'mark', window[3])
-end
-changed()
-return settle()
-`)
+var commitStep = loadStep("commit")
 
-// Commit stores the outcomes of the unsolved jobs, writes their result keys and
-// moves the counters. It fails with ErrLeaseLost, having changed nothing, if the
-// chunk was given to another worker or its batch was canceled or deleted.
+// Commit stores the outcomes of the Unsolved jobs, writes their result keys and raises the batch's
+// counters. On a single server it does all of that or none. commit_cluster.go has the case of a Cluster.
+//
+// A Commit that is repeated after its reply was lost fails with ErrLeaseLost, and the work still counts once.
 func (l *Lease) Commit(ctx context.Context) error {
-	args := append([]string{l.encoder.encode(l.results, false)}, increments(l.Unsolved)...)
-	commit := l.commitAtOnce
-	if l.store.cluster != nil {
-		commit = l.commitSpread
+	l.buffers.mset.build(l.Unsolved)
+	commit := l.call(commitStep, named{
+		"outcomes":   l.buffers.encoder.Outcomes(l.buffers.results),
+		"increments": countResults(l.Unsolved).json(),
+	})
+	send := l.commitInTransaction
+	if l.store.conn.IsCluster() {
+		send = l.commitInCluster
 	}
-	l.keys.build(l.Unsolved)
-	ended, err := commit(ctx, args)
-	if ended {
-		_ = l.store.Refresh(ctx, l.ref.ID) // only hastens what the sweeper would do
+	reply, err := send(ctx, commit)
+	if err != nil {
+		return lostIfGone(err)
 	}
-	return err
+	if reply.has("ended") {
+		_ = l.store.UpdateIndex(ctx, l.ref.ID) // If this fails, the next sweep does it.
+	}
+	return nil
 }
 
-// commitAtOnce writes the keys and runs the script in one transaction, which
-// takes Redis a third less time than a script that writes the keys itself.
-// Whatever could end the lease touches a watched key.
-func (l *Lease) commitAtOnce(ctx context.Context, args []string) (ended bool, err error) {
-	keys := l.ref.keys(l.first)
-	var commit *redis.Cmd
-	transaction := func(tx *redis.Tx) error {
-		if err := renewScript.Run(ctx, tx, keys, l.ref.args(l.first, []string{l.token})...).Err(); err != nil {
+// commitInTransaction sends the result keys and the commit step as one transaction.
+// That takes Redis a third less time than a step that writes the keys itself.
+//
+// But Redis never rolls a transaction back, so the step's own check of the lease would come too late for
+// the keys. The lease is therefore checked first, under WATCH. Whatever ends a lease changes one of the two
+// watched keys: a reclaim changes the chunk, and a cancel or a delete changes the record. Redis then runs
+// none of the transaction, and the check is made again.
+func (l *Lease) commitInTransaction(ctx context.Context, commit call) (fields, error) {
+	var reply []any
+	attempt := func(tx *redis.Tx) error {
+		if err := l.call(renewStep, nil).runOn(ctx, tx).Err(); err != nil {
 			return err
 		}
 		pipe := tx.TxPipeline()
-		written := pipe.Do(ctx, l.keys.mset...)
-		// Not by its hash: a missing script would fail after the keys were written.
-		commit = commitScript.Eval(ctx, pipe, keys, l.ref.args(l.first, append([]string{l.token}, args...))...)
+		written := pipe.Do(ctx, l.buffers.mset.args...)
+		committed := commit.addTo(ctx, pipe)
 		_, err := pipe.Exec(ctx)
 		if redis.IsExecAbortError(err) {
-			return errors.Join(err, written.Err(), commit.Err()) // they hold the reason
+			// Only the command that was refused has the reason, such as a full Redis.
+			return errors.Join(err, written.Err(), committed.Err())
 		}
+		if err != nil {
+			return err
+		}
+		reply, err = committed.Slice()
 		return err
 	}
-	for err = redis.TxFailedErr; errors.Is(err, redis.TxFailedErr); {
-		err = l.store.client.Watch(ctx, transaction, l.ref.recordKey(), l.ref.chunkKey(l.first))
-	}
-	if err != nil {
-		return false, lostIfRefused(l.store.explainFor(ctx, l.ref, err))
-	}
-	return commit.Bool()
-}
-
-// resultKeys is the MSET command that writes a chunk's result keys. It is most of
-// what a worker sends, and so it is built in memory that is reused.
-type resultKeys struct {
-	text  []byte
-	words []word // a key, its value, the next key...
-	mset  []any
-}
-
-// A word goes to go-redis by its address, which unlike a slice needs no allocation.
-type word []byte
-
-func (w *word) MarshalBinary() ([]byte, error) { return *w, nil }
-
-func (k *resultKeys) build(results []*tasks.Result) {
-	prefix := resultPrefix(results[0].ID.Batch)
-	k.text, k.words, k.mset = k.text[:0], k.words[:0], append(k.mset[:0], "mset")
-	for _, result := range results {
-		key := len(k.text)
-		k.text = strconv.AppendInt(append(k.text, prefix...), int64(result.ID.Number), 10)
-		value := len(k.text)
-		k.text = result.AppendJSON(k.text, false)
-		k.words = append(k.words, k.text[key:value], k.text[value:])
-	}
-	for i := range k.words {
-		k.mset = append(k.mset, &k.words[i])
-	}
-}
-
-// increments returns the counters that the results raise, each with its amount.
-func increments(results []*tasks.Result) []string {
-	byStatus, byMoves := map[tasks.Status]int{}, map[int]int{}
-	for _, result := range results {
-		if byStatus[result.Status]++; result.Status.HasPath() {
-			byMoves[bucketOf(result.Moves()).Min]++
+	for {
+		err := l.store.conn.Client.Watch(ctx, attempt, l.ref.recordKey(), l.ref.chunkKey(l.first))
+		watchedKeyChanged := errors.Is(err, redis.TxFailedErr)
+		if !watchedKeyChanged {
+			return fieldsOf(reply), l.store.explain(ctx, l.ref, err)
 		}
 	}
-	pairs := []string{"finished", strconv.Itoa(len(results))}
-	for status, count := range byStatus {
-		pairs = append(pairs, string(status), strconv.Itoa(count))
-	}
-	for moves, count := range byMoves {
-		pairs = append(pairs, movesField+strconv.Itoa(moves), strconv.Itoa(count))
-	}
-	return pairs
 }
 
-const movesField = "moves:"
-
-// bucketOf keeps two digits, which bounds the size of a histogram.
-func bucketOf(moves int) tasks.Bucket {
-	width := 1
-	for moves/width >= 100 {
-		width *= 10
+// countResults returns what the results add to their batch's counters.
+func countResults(results []*tasks.Result) increments {
+	counts := increments{"finished": int64(len(results))}
+	byBucket := map[int]int64{}
+	for _, result := range results {
+		counts[string(result.Status)]++
+		if result.Status.HasPath() {
+			byBucket[bucketOf(result.Moves()).Min]++
+		}
 	}
-	low := moves / width * width
-	return tasks.Bucket{Min: low, Max: low + width - 1}
+	for least, count := range byBucket {
+		counts[bucketField(least)] = count
+	}
+	return counts
 }

@@ -1,9 +1,13 @@
 package store
 
-import "context"
+import (
+	"context"
 
-// Blame is what a worker does when it cannot read the chunk that it claimed.
-func (l *Lease) Blame(ctx context.Context) error { return l.blame(ctx, errDamaged) }
+	"github.com/puzzleq/puzzleq/internal/codec"
+)
 
-// Amend is what a worker in a Cluster does when its commit is refused after it has written the keys.
-func (l *Lease) Amend(ctx context.Context) error { return l.amend(ctx) }
+// MarkDamaged is what a worker does when it cannot read the chunk that it claimed.
+func (l *Lease) MarkDamaged(ctx context.Context) error { return l.markDamaged(ctx, codec.ErrDamaged) }
+
+// RepairResultKeys is what a worker in a Cluster does when its commit is refused after it has written the keys.
+func (l *Lease) RepairResultKeys(ctx context.Context) error { return l.repairResultKeys(ctx) }

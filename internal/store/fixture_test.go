@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,8 +15,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/puzzleq/puzzleq/internal/chunk"
-	"github.com/puzzleq/puzzleq/internal/store"
+	"github.com/puzzleq/puzzleq/internal/codec"
 	"github.com/puzzleq/puzzleq/internal/testbed"
 	"github.com/puzzleq/puzzleq/producer"
 	"github.com/puzzleq/puzzleq/solver"
@@ -29,12 +29,20 @@ func fixtureJobs(t *testing.T) []tasks.Job {
 		testbed.Must(t, err)
 		return p
 	}
-	heavy := puzzle("pacman", append([]string{"PPX" + strings.Repeat(".", 57)}, slices.Repeat([]string{strings.Repeat(".", 60)}, 59)...))
+	heavyRows := slices.Repeat([]string{strings.Repeat(".", 60)}, 60)
+	heavyRows[0] = "PPX" + strings.Repeat(".", 57)
+	heavy := puzzle("pacman", heavyRows)
 	return []tasks.Job{
-		{Puzzle: puzzle("marble", []string{"R..B", "##O#"}), MaxMoves: 1, Name: "레벨", Meta: []byte(`{"world":2}`), File: "a.jsonl", Line: 1},
+		{
+			Puzzle: puzzle("marble", []string{"R..B", "##O#"}), MaxMoves: 1,
+			Name: "레벨", Meta: []byte(`{"world":2}`), File: "a.jsonl", Line: 1,
+		},
 		{Fault: &tasks.Fault{Line: 3, Cause: "a short row"}, File: "a.jsonl", Line: 2},
 		{Puzzle: heavy, File: "b.txt", Line: 1},
-		{Puzzle: puzzle("rectangle", []string{strings.Repeat("0", 400)}, 1, 1, 1, 1, 1, 400), MaxMoves: tasks.NoLimit},
+		{
+			Puzzle:   puzzle("rectangle", []string{strings.Repeat("0", 400)}, 1, 1, 1, 1, 1, 400),
+			MaxMoves: tasks.NoLimit,
+		},
 		{Puzzle: heavy},
 		{Puzzle: puzzle("marble", []string{"RBO"})},
 	}
@@ -51,14 +59,16 @@ func TestStoredDataOfEveryFormatOpens(t *testing.T) {
 			t.Parallel()
 			redis := testbed.StartRedis(t)
 			load(t, redis.Client, fixture)
-			client, jobs := testbed.Connect(t, redis.Config()), fixtureJobs(t)
+			client := testbed.Connect(t, redis.Config())
+			jobs := fixtureJobs(t)
 			var states []string
 			for batch, err := range client.Batches(t.Context(), "") {
 				testbed.Must(t, err)
 				states = append(states, fmt.Sprint(batch.ID, " ", batch.State, " ", batch.Finished, "/", batch.Total))
 			}
 			slices.Sort(states)
-			testbed.SameLines(t, strings.Join(states, ", "), "canceled canceled 6/6, done done 6/6, half submitting 0/3, running running 3/6, tight done 6/6")
+			testbed.SameLines(t, strings.Join(states, ", "),
+				"canceled canceled 6/6, done done 6/6, half submitting 0/3, running running 3/6, tight done 6/6")
 
 			testbed.StartWorker(t, redis.Config())
 			for _, batch := range []string{"canceled", "done", "half", "running", "tight"} {
@@ -77,55 +87,70 @@ func load(t *testing.T, client *redis.Client, fixture string) {
 	testbed.Must(t, err)
 	for line := range strings.Lines(string(text)) {
 		var command []any
-		for line = strings.TrimSpace(line); line != ""; {
+		line = strings.TrimSpace(line)
+		for line != "" {
 			quoted, err := strconv.QuotedPrefix(line)
 			testbed.Must(t, err)
 			word, _ := strconv.Unquote(quoted)
-			command, line = append(command, word), strings.TrimSpace(line[len(quoted):])
+			command = append(command, word)
+			line = strings.TrimSpace(line[len(quoted):])
 		}
 		testbed.Must(t, client.Do(t.Context(), command...).Err())
 	}
 }
 
-// When the format number rises, this writes the new fixture, and fails once to say so.
+// When codec.Format rises, this writes the new fixture, and fails once to say so.
 func TestTheCurrentFormatHasAFixture(t *testing.T) {
 	b := newBed(t)
-	fixture := "testdata/format-" + b.redis.Client.HGet(t.Context(), "puzzleq:batch:{b}", "format").Val() + ".txt"
+	format := strconv.Itoa(codec.Format)
+	if stored := b.redis.Client.HGet(t.Context(), "puzzleq:batch:{b}", "format").Val(); stored != format {
+		t.Fatalf("a new batch has the format %q, want %s", stored, format)
+	}
+	fixture := "testdata/format-" + format + ".txt"
 	if _, err := os.Stat(fixture); !errors.Is(err, fs.ErrNotExist) {
 		return
 	}
 	b.redis.Client.FlushAll(t.Context())
-	const century = 100 * 365 * 24 * time.Hour
-	jobs := fixtureJobs(t)
-	for batch, finish := range map[string][]int{"done": {1, 4, 6}, "tight": {1, 4, 6}, "running": {1, -4}, "canceled": {4}, "half": nil} {
-		opts, input := producer.SubmitOptions{Batch: batch, Retention: century}, producer.Jobs(jobs...)
-		switch batch {
-		case "tight":
-			opts.MaxStates = 100
-		case "half":
-			input = func(yield func(tasks.Job, error) bool) {
-				producer.Jobs(jobs[:4]...)(yield)
-				yield(tasks.Job{}, fs.ErrClosed)
-			}
-		}
-		_, _ = b.client.Submit(t.Context(), input, opts)
-		r, err := b.Record(t.Context(), store.Ref{ID: batch})
-		testbed.Must(t, err)
-		for _, first := range finish { // a negative one stays in a dead worker's hands
-			lease := b.NewLease()
-			lease.Aim(tasks.Delivery{Batch: batch, Epoch: r.Ref.Epoch, First: max(first, -first)})
-			testbed.Must(t, lease.Claim(t.Context()))
-			for _, job := range lease.Unsolved {
-				testbed.Must(t, chunk.Solve(t.Context(), &solver.Solver{MaxStates: lease.MaxStates}, job))
-			}
-			if first > 0 {
-				testbed.Must(t, lease.Commit(t.Context()))
-			}
-		}
-	}
-	testbed.Must(t, b.Cancel(t.Context(), "canceled"))
+	storeFixtureBatches(b)
 	testbed.Must(t, os.WriteFile(fixture, []byte(dump(t, b.redis.Client)), 0o644))
 	t.Error("wrote ", fixture, "; commit it")
+}
+
+// storeFixtureBatches leaves a batch in each state that a later release must open.
+func storeFixtureBatches(b bed) {
+	ctx := b.t.Context()
+	jobs := fixtureJobs(b.t)
+	whole := producer.Jobs(jobs...)
+	half := func(yield func(tasks.Job, error) bool) {
+		producer.Jobs(jobs[:4]...)(yield)
+		yield(tasks.Job{}, fs.ErrClosed)
+	}
+	for _, batch := range []struct {
+		name      string
+		input     iter.Seq2[tasks.Job, error]
+		maxStates int
+		committed []int // chunks, by their first jobs
+		leased    []int // chunks that a dead worker holds
+	}{
+		{name: "done", input: whole, committed: []int{1, 4, 6}},
+		{name: "tight", input: whole, maxStates: 100, committed: []int{1, 4, 6}},
+		{name: "running", input: whole, committed: []int{1}, leased: []int{4}},
+		{name: "canceled", input: whole, committed: []int{4}},
+		{name: "half", input: half},
+	} {
+		const century = 100 * 365 * 24 * time.Hour
+		opts := producer.SubmitOptions{Batch: batch.name, MaxStates: batch.maxStates, Retention: century}
+		if _, err := b.client.Submit(ctx, batch.input, opts); err != nil && !errors.Is(err, fs.ErrClosed) {
+			b.t.Fatal(err)
+		}
+		for _, first := range batch.committed {
+			testbed.Must(b.t, b.solveChunk(batch.name, first).Commit(ctx))
+		}
+		for _, first := range batch.leased {
+			b.solveChunk(batch.name, first)
+		}
+	}
+	testbed.Must(b.t, b.Cancel(ctx, "canceled"))
 }
 
 func dump(t *testing.T, client *redis.Client) string {

@@ -1,163 +1,160 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
+	"maps"
 	"strconv"
+	"strings"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/puzzleq/puzzleq/internal/codec"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// leaseMillis is how long a lease lasts unless it is renewed.
-const leaseMillis = "5000"
+var (
+	claimStep       = loadStep("claim")
+	renewStep       = loadStep("renew")
+	releaseStep     = loadStep("release")
+	markDamagedStep = loadStep("mark_damaged")
+)
 
-// ErrLeaseLost means that a chunk is not, or no longer, this worker's to solve.
-var ErrLeaseLost = errors.New("the chunk is not this worker's")
+// leaseDuration is how long a lease lasts unless it is renewed.
+const leaseDuration = 5 * time.Second
 
-// A Lease is one worker's hold on one chunk. Its memory is reused: Aim it at a
-// delivery, Claim it, solve what is Unsolved, then Commit or Release.
+// A Lease is one worker's hold on one chunk. The worker calls Claim, gives each Unsolved job
+// its outcome while it calls Renew, and then calls Commit. If it gives up, it calls Release.
 //
-// A claim leaves a mark on the chunk that only its own worker removes, however
-// late. The marks that remain are therefore workers that died, and never leases
-// that ran out because Redis was away or full.
+// Claim, Renew and Commit fail with ErrLeaseLost once the chunk is another's, or its batch is
+// canceled or deleted. After any other error, the same method may be called again.
 type Lease struct {
-	Unsolved  []*tasks.Result
-	MaxStates int
-	Deaths    []int64 // for each worker that died on the chunk: the job it had noted, or 0
+	// Claim sets these.
+	Unsolved  []*tasks.Result // all the chunk's jobs, or after a retry those that had failed
+	MaxStates int             // the search budget of each
+	Deaths    []int           // for each worker that died on the chunk, the job that it had noted, or 0
 
 	store   *Store
 	ref     Ref
 	first   int
-	token   string
-	results []tasks.Result
-	encoder encoder
-	keys    resultKeys
-	spread  bool // some result keys may have been written ahead of the commit
+	token   string // tells this lease from every other on the chunk, even of the same worker
+	buffers *Buffers
+
+	keysWrittenAhead bool // some result keys may be written, though the commit has not succeeded
 }
 
-// NewLease returns a lease that is not aimed at anything yet.
-func (s *Store) NewLease() *Lease { return &Lease{store: s} }
-
-// Aim points the lease at the chunk of a delivery, as a new owner.
-func (l *Lease) Aim(d tasks.Delivery) {
-	l.ref, l.first, l.token, l.spread = Ref{d.Batch, d.Epoch}, d.First, rand.Text()[:12], false
+// Buffers are the memory that a lease works in. One lease after another may use the same.
+// The zero value is ready.
+type Buffers struct {
+	results  []tasks.Result // all the chunk's jobs
+	unsolved []*tasks.Result
+	encoder  codec.Encoder
+	mset     msetCommand
 }
 
-func (l *Lease) call(ctx context.Context, script *redis.Script, args ...string) *redis.Cmd {
-	cmd := l.store.call(ctx, script, l.ref, l.first, append([]string{l.token}, args...)...)
-	cmd.SetErr(lostIfRefused(cmd.Err()))
-	return cmd
+// NewLease returns a lease, not yet claimed, for the chunk that a delivery names.
+func (s *Store) NewLease(d tasks.Delivery, buffers *Buffers) *Lease {
+	const tokenLength = 12
+	return &Lease{
+		store:   s,
+		ref:     Ref{ID: d.Batch, Epoch: d.Epoch},
+		first:   d.First,
+		token:   rand.Text()[:tokenLength],
+		buffers: buffers,
+	}
 }
 
-func lostIfRefused(err error) error {
-	if errors.Is(err, redis.Nil) || errors.Is(err, tasks.ErrNotFound) {
+// call prepares a step about the lease's chunk. Beside args, the step gets the argument token.
+func (l *Lease) call(script *redis.Script, args named) call {
+	all := named{"token": l.token}
+	maps.Copy(all, args)
+	return batchCall(script, l.ref, l.first, all)
+}
+
+// lostIfGone makes the end of a batch the end of its leases.
+func lostIfGone(err error) error {
+	if errors.Is(err, tasks.ErrNotFound) {
 		return ErrLeaseLost
 	}
 	return err
 }
 
-// leased opens the scripts of a lease.
-const leased = liveBatch + `
-local token = args[1]
-local mark = 'claim:' .. token
-local owner = redis.call('HGET', chunk, 'owner') == token
-`
-
-var claimScript = redis.NewScript(leased + `
-if batch.canceled or batch.fault then return false end
-if not owner then
-  if not redis.call('ZSCORE', waiting, first) then return false end
-  redis.call('HSET', chunk, 'owner', token, mark, 0)
-  redis.call('ZREM', waiting, first)
-  redis.call('ZADD', leases, now + ` + leaseMillis + `, first)
-  if redis.call('HSETNX', counts, 'mark_at', now) == 1 then
-    local finished = redis.call('HGET', counts, 'finished')
-    redis.call('HSET', counts, 'mark', finished, 'base_at', now, 'base', finished)
-  end
-end
-local reply = {tonumber(batch.max_states)}
-for _, field in ipairs(redis.call('HKEYS', chunk)) do
-  if field ~= mark and string.sub(field, 1, 6) == 'claim:' then table.insert(reply, tonumber(redis.call('HGET', chunk, field))) end
-end
-return reply
-`)
-
-// Claim takes the chunk if it is waiting, and fails with ErrLeaseLost if not.
-// A chunk that cannot be read marks its batch as damaged.
+// Claim takes the chunk if it is waiting, and reads its jobs. If they cannot be
+// decoded, it marks the batch as damaged and fails with tasks.ErrUnreadable.
 func (l *Lease) Claim(ctx context.Context) error {
-	reply, err := l.call(ctx, claimScript).Int64Slice()
+	reply, err := l.store.runForFields(ctx, l.call(claimStep, nil))
 	if err != nil {
-		return err
+		return lostIfGone(err)
 	}
-	l.MaxStates, l.Deaths, l.Unsolved = int(reply[0]), reply[1:], l.Unsolved[:0]
-	// Not through the script, which would take longer over the input than over all else.
-	chunk, err := l.store.client.HGetAll(ctx, l.ref.chunkKey(l.first)).Result()
+	l.MaxStates = reply.int("max_states")
+	l.Deaths = nil
+	for digits := range strings.FieldsSeq(reply["deaths"]) {
+		job, _ := strconv.Atoi(digits)
+		l.Deaths = append(l.Deaths, job)
+	}
+
+	// The step does not return the input, because Lua would take longer to copy it than to do all the rest.
+	stored, err := l.store.conn.Client.HGetAll(ctx, l.ref.chunkKey(l.first)).Result()
 	if err != nil {
-		return l.store.Explain(ctx, err)
+		return l.store.conn.Explain(ctx, err)
 	}
-	if l.results, err = decodeChunk(l.results, tasks.JobID{Batch: l.ref.ID, Number: l.first}, chunk, true); err != nil {
-		return l.blame(ctx, err)
-	}
-	for i := range l.results {
-		if l.results[i].Status == tasks.Pending {
-			l.Unsolved = append(l.Unsolved, &l.results[i])
-		}
-	}
-	if len(l.Unsolved) == 0 {
-		return l.blame(ctx, errDamaged)
+	if err := l.decode(stored); err != nil {
+		return l.markDamaged(ctx, err)
 	}
 	return nil
 }
 
-var faultScript = redis.NewScript(leased + `
-redis.call('HDEL', chunk, mark)
-if not owner then return false end
-redis.call('HSET', record, 'fault', args[2])
-changed()
-return 0
-`)
-
-func (l *Lease) blame(ctx context.Context, cause error) error {
-	return cmp.Or(l.call(ctx, faultScript, chunkFault(l.first, cause)).Err(), unreadableChunk(l.ref.ID, l.first, cause))
-}
-
-var renewScript = redis.NewScript(leased + `
-if not owner or batch.canceled then return false end
-evenIfFull()
-redis.call('ZADD', leases, now + ` + leaseMillis + `, first)
-if args[2] then redis.call('HSET', chunk, mark, args[2]) end
-return 0
-`)
-
-// Renew extends the lease, or fails with ErrLeaseLost. It alone may be called
-// while the lease is otherwise in use.
-func (l *Lease) Renew(ctx context.Context) error { return l.call(ctx, renewScript).Err() }
-
-// Note records the job that is to blame if this worker dies now, or 0 for none.
-func (l *Lease) Note(ctx context.Context, job int) error {
-	return l.call(ctx, renewScript, strconv.Itoa(job)).Err()
-}
-
-var releaseScript = redis.NewScript(leased + `
-redis.call('HDEL', chunk, mark)
-if not owner then return 0 end
-redis.call('HDEL', chunk, 'owner')
-local sent = await(first, true)
-return batch.canceled and 0 or sent
-`)
-
-// Release ends a claim that will not be committed, and hands the chunk to another worker.
-func (l *Lease) Release(ctx context.Context) error {
-	sent, err := l.call(ctx, releaseScript).Int64()
-	if errors.Is(err, ErrLeaseLost) {
-		return nil
-	}
+// decode fills the buffers from a stored chunk, and sets Unsolved.
+func (l *Lease) decode(stored fields) error {
+	b := l.buffers
+	first := tasks.JobID{Batch: l.ref.ID, Number: l.first}
+	results, err := codec.DecodeWithBoards(b.results, first, stored["input"], stored["outcomes"])
 	if err != nil {
 		return err
 	}
-	return l.store.enqueue(ctx, l.store.newEnqueuer(), l.ref.parcel(l.first, sent, ""))
+	b.results = results
+	b.unsolved = b.unsolved[:0]
+	for i := range results {
+		if results[i].Status == tasks.Pending {
+			b.unsolved = append(b.unsolved, &results[i])
+		}
+	}
+	if len(b.unsolved) == 0 {
+		return codec.ErrDamaged // A chunk waits only while it has work to do.
+	}
+	l.Unsolved = b.unsolved
+	return nil
+}
+
+// markDamaged always returns an error: that the chunk is unreadable, or why it could not be marked so.
+func (l *Lease) markDamaged(ctx context.Context, cause error) error {
+	fault := chunkFault(l.first, cause)
+	if err := l.store.run(ctx, l.call(markDamagedStep, named{"fault": fault})).Err(); err != nil {
+		return lostIfGone(err)
+	}
+	return unreadableError(l.ref.ID, fault)
+}
+
+// Renew extends the lease. It alone may be called at the same time as another method.
+func (l *Lease) Renew(ctx context.Context) error {
+	err := l.store.run(ctx, l.call(renewStep, nil)).Err()
+	return lostIfGone(err)
+}
+
+// NoteJob records the job that is about to be solved. If the worker dies, later claims find it in Deaths.
+func (l *Lease) NoteJob(ctx context.Context, job int) error {
+	err := l.store.run(ctx, l.call(renewStep, named{"job": strconv.Itoa(job)})).Err()
+	return lostIfGone(err)
+}
+
+// Release ends a lease that will not be committed. Call it even if the lease is lost,
+// so that the worker does not count as dead. It returns the chunk if that needs a task.
+func (l *Lease) Release(ctx context.Context) ([]WaitingChunk, error) {
+	waiting, err := l.store.runForChunks(ctx, l.call(releaseStep, nil))
+	if errors.Is(err, tasks.ErrNotFound) {
+		return nil, nil
+	}
+	return waiting, err
 }

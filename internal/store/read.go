@@ -6,75 +6,77 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/puzzleq/puzzleq/internal/codec"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// ReadOptions say what Read should fetch.
-type ReadOptions struct {
-	Boards bool // the jobs' boards too
-	Final  bool // nothing, unless every job of the chunk has its last status
+var readStep = loadStep("read")
+
+// ReadParams say which chunk to read, and how.
+type ReadParams struct {
+	Ref    Ref
+	First  int            // the number of the chunk's first job
+	Boards bool           // read the jobs' boards too
+	Final  bool           // read no results unless every job of the chunk has its last status
+	Reuse  []tasks.Result // memory for the results, if there is any
 }
 
-// A Page is one chunk's results. With no Results, there is nothing to read there
-// for now, or ever if Sealed and Past are both set.
-type Page struct {
-	Results  []tasks.Result
-	Past     bool // the batch has no job of that number
-	Sealed   bool // the batch has all its jobs
+// A Chunk is one chunk's results, with the state of its batch at the same moment.
+type Chunk struct {
+	Results  []tasks.Result // empty if PastEnd, or if they are not final and had to be
+	PastEnd  bool           // the batch has no job of that number so far
+	Sealed   bool           // the batch has all its jobs
 	Canceled bool
 }
 
-var readScript = redis.NewScript(liveBatch + `
-local boards, final = args[1] == 'true', args[2] == 'true'
-local reply = {'sealed', batch.sealed or '', 'canceled', batch.canceled or ''}
-local function add(field, value)
-  table.insert(reply, field)
-  table.insert(reply, value or '')
-end
-if first > total then
-  add('past', '1')
-  return reply
-end
-local open = redis.call('ZSCORE', waiting, first) or redis.call('ZSCORE', leases, first)
-if open and final and not batch.canceled then
-  add('unfinished', '1')
-  return reply
-end
-local outcomes = redis.call('HGET', chunk, 'outcomes')
-if not open and not outcomes then
-  return redis.error_reply('UNREADABLE the results from job ' .. ARGV[3] .. ' are missing')
-end
-add('outcomes', outcomes)
-if boards or not outcomes then add('input', redis.call('HGET', chunk, 'input')) end
-return reply
-`)
+// Read returns one chunk as it stands.
+func (s *Store) Read(ctx context.Context, params ReadParams) (Chunk, error) {
+	reply, err := s.runForFields(ctx, batchCall(readStep, params.Ref, params.First, named{
+		"boards": strconv.FormatBool(params.Boards),
+		"final":  strconv.FormatBool(params.Final),
+	}))
+	if err != nil {
+		return Chunk{}, err
+	}
+	chunk := Chunk{PastEnd: reply.has("past"), Sealed: reply.has("sealed"), Canceled: reply.has("canceled")}
+	if chunk.PastEnd || reply.has("unfinished") {
+		return chunk, nil
+	}
 
-// Read returns the chunk that starts at job first, in the memory of reuse.
-func (s *Store) Read(ctx context.Context, ref Ref, first int, opts ReadOptions, reuse []tasks.Result) (Page, error) {
-	reply, err := s.call(ctx, readScript, ref, first, strconv.FormatBool(opts.Boards), strconv.FormatBool(opts.Final)).StringSlice()
-	chunk := hashOf(reply)
-	page := Page{Past: chunk["past"] != "", Sealed: chunk["sealed"] != "", Canceled: chunk["canceled"] != ""}
-	if err != nil || page.Past || chunk["unfinished"] != "" {
-		return page, err
+	first := tasks.JobID{Batch: params.Ref.ID, Number: params.First}
+	if reply.has("outcomes") && !params.Boards {
+		chunk.Results, err = codec.Decode(params.Reuse, first, reply["outcomes"])
+	} else {
+		chunk.Results, err = codec.DecodeWithBoards(params.Reuse, first, reply["input"], reply["outcomes"])
 	}
-	if page.Results, err = decodeChunk(reuse, tasks.JobID{Batch: ref.ID, Number: first}, chunk, opts.Boards); err != nil {
-		return Page{}, unreadableChunk(ref.ID, first, err)
+	if err != nil {
+		return Chunk{}, unreadableError(first.Batch, chunkFault(first.Number, err))
 	}
-	for i := range page.Results {
-		if result := &page.Results[i]; page.Canceled && result.Status == tasks.Pending {
-			result.Status = tasks.Canceled
-		}
+	if chunk.Canceled {
+		cancelPending(chunk.Results)
 	}
-	return page, nil
+	return chunk, nil
 }
 
-// Locate returns the first job of the last chunk that starts at or before a job.
-func (s *Store) Locate(ctx context.Context, ref Ref, job int) (int, error) {
-	firsts, err := s.client.ZRangeArgs(ctx, redis.ZRangeArgs{
+// cancelPending gives jobs the status canceled. That is never stored, since a retry undoes it.
+func cancelPending(results []tasks.Result) {
+	for i := range results {
+		if results[i].Status == tasks.Pending {
+			results[i].Status = tasks.Canceled
+		}
+	}
+}
+
+// ChunkOf returns the first job of the last chunk that starts at or before a job, or 1 if there is none.
+func (s *Store) ChunkOf(ctx context.Context, ref Ref, job int) (int, error) {
+	firsts, err := s.conn.Client.ZRangeArgs(ctx, redis.ZRangeArgs{
 		Key: ref.chunksKey(), Start: job, Stop: 1, ByScore: true, Rev: true, Count: 1,
 	}).Result()
-	if err != nil || len(firsts) == 0 {
-		return 1, s.Explain(ctx, err)
+	if err != nil {
+		return 0, s.conn.Explain(ctx, err)
+	}
+	if len(firsts) == 0 {
+		return 1, nil
 	}
 	return strconv.Atoi(firsts[0])
 }

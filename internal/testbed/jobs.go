@@ -18,9 +18,11 @@ func Jobs(t testing.TB, kindName string, side, count int) []tasks.Job {
 	t.Helper()
 	kind, err := solver.KindNamed(kindName)
 	Must(t, err)
-	jobs, random := make([]tasks.Job, count), rand.New(rand.NewPCG(uint64(side), uint64(count)))
+	random := rand.New(rand.NewPCG(uint64(side), uint64(count)))
+	shape := grid.Shape{Rows: side, Cols: side, Density: -1, Maze: kindName == "pacman"}
+	jobs := make([]tasks.Job, count)
 	for i := range jobs {
-		board, err := kind.Generate(random, grid.Shape{Rows: side, Cols: side, Density: -1, Maze: kindName == "pacman"})
+		board, err := kind.Generate(random, shape)
 		Must(t, err)
 		jobs[i] = tasks.Job{Puzzle: solver.Puzzle{Kind: kind, Board: board}, File: "boards.txt", Line: i + 1}
 	}
@@ -34,7 +36,8 @@ func Undisturbed(t testing.TB, batch string, jobs []tasks.Job) string {
 	for result, err := range chunk.SolveAll(t.Context(), producer.Jobs(jobs...), 0) {
 		Must(t, err)
 		result.ID.Batch = batch
-		lines = append(result.AppendJSON(lines, false), '\n')
+		lines = result.AppendJSON(lines, false)
+		lines = append(lines, '\n')
 	}
 	return string(lines)
 }
@@ -46,7 +49,8 @@ func Lines(results iter.Seq2[tasks.Result, error]) (string, error) {
 		if err != nil {
 			return string(lines), err
 		}
-		lines = append(result.AppendJSON(lines, false), '\n')
+		lines = result.AppendJSON(lines, false)
+		lines = append(lines, '\n')
 	}
 	return string(lines), nil
 }
@@ -57,7 +61,8 @@ func SameLines(t testing.TB, got, want string) {
 	if got == want {
 		return
 	}
-	gotLines, wantLines := append(strings.Split(got, "\n"), "(no more)"), append(strings.Split(want, "\n"), "(no more)")
+	gotLines := append(strings.Split(got, "\n"), "(no more)")
+	wantLines := append(strings.Split(want, "\n"), "(no more)")
 	at := 0
 	for gotLines[at] == wantLines[at] {
 		at++

@@ -25,31 +25,50 @@ func Whole(t testing.TB, client *producer.Client, keys redis.Cmdable, batch, wan
 	got, err := Lines(client.Results(ctx, batch, producer.Query{}))
 	Must(t, err)
 	SameLines(t, got, want)
+	checkCounters(t, status, want)
+	SameLines(t, resultKeyLines(ctx, keys, status), want)
+}
 
+func checkCounters(t testing.TB, status tasks.Batch, want string) {
+	t.Helper()
 	count := func(status tasks.Status) int { return strings.Count(want, `"status":"`+string(status)+`"`) }
-	total, withPath := strings.Count(want, "\n"), 0
+	counts := tasks.Counts{
+		Solved:     count(tasks.Solved),
+		OverLimit:  count(tasks.OverLimit),
+		Unsolvable: count(tasks.Unsolvable),
+		Invalid:    count(tasks.Invalid),
+		Failed:     count(tasks.Failed),
+	}
+	total := strings.Count(want, "\n")
+	if status.State != tasks.StateDone || status.Total != total || status.Finished != total {
+		t.Fatalf("got %+v, want it done with %d jobs", status, total)
+	}
+	if status.Counts != counts {
+		t.Fatalf("got the counts %+v, want %+v", status.Counts, counts)
+	}
+	withPath := 0
 	for _, bucket := range status.Histogram {
 		withPath += bucket.Jobs
 	}
-	if counts := (tasks.Counts{
-		Solved: count(tasks.Solved), OverLimit: count(tasks.OverLimit), Unsolvable: count(tasks.Unsolvable),
-		Invalid: count(tasks.Invalid), Failed: count(tasks.Failed),
-	}); status.State != tasks.StateDone || status.Total != total || status.Finished != total || status.Counts != counts ||
-		withPath != counts.Solved+counts.OverLimit {
-		t.Fatalf("got %+v, want it done with %+v", status, counts)
+	if withPath != counts.Solved+counts.OverLimit {
+		t.Fatalf("the histogram has %d jobs, want %d", withPath, counts.Solved+counts.OverLimit)
 	}
+}
 
-	var stored strings.Builder
-	for first := 1; first <= total; first += 10_000 {
+// resultKeyLines returns a line for each job's result key, which is empty if the key could not be read.
+func resultKeyLines(ctx context.Context, keys redis.Cmdable, batch tasks.Batch) string {
+	const pageSize = 10_000
+	var lines strings.Builder
+	for first := 1; first <= batch.Total; first += pageSize {
 		pipe := keys.Pipeline()
 		var gets []*redis.StringCmd
-		for job := first; job <= min(first+9_999, total); job++ {
-			gets = append(gets, pipe.Get(ctx, "puzzleq:result:"+batch+":"+strconv.Itoa(job)))
+		for job := first; job < first+pageSize && job <= batch.Total; job++ {
+			gets = append(gets, pipe.Get(ctx, "puzzleq:result:"+batch.ID+":"+strconv.Itoa(job)))
 		}
-		_, _ = pipe.Exec(ctx) // a key that failed shows as an empty line
+		_, _ = pipe.Exec(ctx)
 		for _, get := range gets {
-			stored.WriteString(get.Val() + "\n")
+			lines.WriteString(get.Val() + "\n")
 		}
 	}
-	SameLines(t, stored.String(), want)
+	return lines.String()
 }

@@ -50,11 +50,12 @@ func StartRedis(t testing.TB, args ...string) *Redis {
 	t.Helper()
 	Need(t, "redis-server")
 	r := &Redis{Port: FreePort(t), Dir: t.TempDir(), t: t}
-	config := filepath.Join(r.Dir, "redis.conf") // a Sentinel must have one
+	config := filepath.Join(r.Dir, "redis.conf") // A Sentinel must have one.
 	Must(t, os.WriteFile(config, nil, 0o600))
 	r.Addr = "127.0.0.1:" + r.Port
-	r.args = append([]string{config, "--port", r.Port, "--bind", "127.0.0.1", "--dir", r.Dir, "--logfile", "log", "--save", ""}, args...)
-	r.Client = redis.NewClient(&redis.Options{Addr: r.Addr, MaxRetries: -1, DialerRetries: 1})
+	r.args = []string{config, "--port", r.Port, "--bind", "127.0.0.1", "--dir", r.Dir, "--logfile", "log", "--save", ""}
+	r.args = append(r.args, args...)
+	r.Client = r.newClient()
 	t.Cleanup(func() {
 		_ = r.Client.Close()
 		r.Kill()
@@ -72,11 +73,13 @@ func (r *Redis) Config() tasks.Redis { return tasks.Redis{URL: r.URL()} }
 // Start starts the server, again, and returns once it answers.
 func (r *Redis) Start() {
 	r.t.Helper()
-	cmd, exited := exec.Command("redis-server", r.args...), make(chan struct{})
+	cmd := exec.Command("redis-server", r.args...)
 	Must(r.t, cmd.Start())
-	r.Process, r.exited = cmd.Process, exited
+	exited := make(chan struct{})
+	r.Process = cmd.Process
+	r.exited = exited
 	go func() {
-		_ = cmd.Wait() // it ends by being killed
+		_ = cmd.Wait() // It ends by being killed.
 		close(exited)
 	}()
 	Eventually(r.t, "Redis answers", func() bool {
@@ -86,16 +89,28 @@ func (r *Redis) Start() {
 			r.t.Fatalf("redis-server %v has exited:\n%s", r.args, log)
 		default:
 		}
-		probe := redis.NewClient(&redis.Options{Addr: r.Addr, MaxRetries: -1, DialerRetries: 1}) // a used one may be backing off
-		defer probe.Close()
-		var refusal redis.Error
-		err := probe.Ping(r.t.Context()).Err()
-		return err == nil || errors.As(err, &refusal) && !redis.IsLoadingError(err)
+		return r.answers()
 	})
+}
+
+// answers reports whether the server has loaded its data and replies, if only to ask for a password.
+func (r *Redis) answers() bool {
+	probe := r.newClient() // A used client may be backing off.
+	defer probe.Close()
+	err := probe.Ping(r.t.Context()).Err()
+	var refusal redis.Error
+	if errors.As(err, &refusal) {
+		return !redis.IsLoadingError(err)
+	}
+	return err == nil
+}
+
+func (r *Redis) newClient() *redis.Client {
+	return redis.NewClient(&redis.Options{Addr: r.Addr, MaxRetries: -1, DialerRetries: 1})
 }
 
 // Kill ends the server at once, as a crash would.
 func (r *Redis) Kill() {
-	_ = r.Process.Kill() // it may be dead already
+	_ = r.Process.Kill() // It may be dead already.
 	<-r.exited
 }

@@ -29,7 +29,9 @@ func Need(t testing.TB, program string) string {
 // Eventually waits for something that no event announces.
 func Eventually(t testing.TB, what string, happened func() bool) {
 	t.Helper()
-	for poll, giveUp := time.Tick(20*time.Millisecond), time.After(Patience); !happened(); {
+	poll := time.Tick(20 * time.Millisecond)
+	giveUp := time.After(Patience)
+	for !happened() {
 		select {
 		case <-poll:
 		case <-giveUp:
@@ -88,7 +90,10 @@ func Connect(t testing.TB, redis tasks.Redis) *producer.Client {
 // StartWorker runs a worker in this process until the test ends.
 func StartWorker(t testing.TB, redis tasks.Redis) {
 	t.Helper()
-	stop, err := embedded.Worker(t.Context(), worker.Options{Redis: redis, Logger: slog.New(slog.NewTextHandler(t.Output(), nil))})
+	stop, err := embedded.Worker(t.Context(), worker.Options{Redis: redis, Logger: Logger(t)})
 	Must(t, err)
 	t.Cleanup(func() { Must(t, stop()) })
 }
+
+// Logger returns a logger that writes to the test's output.
+func Logger(t testing.TB) *slog.Logger { return slog.New(slog.NewTextHandler(t.Output(), nil)) }

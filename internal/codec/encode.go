@@ -1,0 +1,104 @@
+package codec
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"slices"
+
+	"github.com/puzzleq/puzzleq/solver/grid"
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+// digestBytes is how much of a SHA-256 sum a digest keeps.
+const digestBytes = 12
+
+// An Encoder reuses its memory from one list to the next. Its zero value is ready.
+type Encoder struct {
+	plain  []byte // the last list, before it was packed
+	packer packer
+}
+
+// Input encodes jobs with their boards. The digest is the same for the same jobs,
+// whatever their files are called.
+func (e *Encoder) Input(jobs []tasks.Result) (stored, digest string) {
+	files := e.startList(jobs, true)
+	sum := sha256.Sum256(e.plain)
+	return e.finishList(files), hex.EncodeToString(sum[:digestBytes])
+}
+
+// Outcomes encodes results without their boards.
+func (e *Encoder) Outcomes(results []tasks.Result) string {
+	files := e.startList(results, false)
+	return e.finishList(files)
+}
+
+// startList leaves in e.plain all of a list but its file names, which it returns.
+func (e *Encoder) startList(results []tasks.Result, withBoards bool) (files []byte) {
+	out := appendInt(e.plain[:0], len(results))
+	last := &tasks.Result{}
+	for i := range results {
+		r := &results[i]
+		var flags byte
+		if r.Puzzle.Kind != last.Puzzle.Kind {
+			flags |= newKind
+		}
+		if i == 0 || r.File != last.File {
+			flags |= newFile
+			files = appendText(files, r.File)
+		}
+		if r.Fault != nil {
+			flags |= hasFault
+		} else if withBoards {
+			flags |= hasBoard
+		}
+		out = appendResult(out, r, flags, last.Line)
+		last = r
+	}
+	e.plain = out
+	return files
+}
+
+func (e *Encoder) finishList(files []byte) string {
+	e.plain = append(e.plain, files...)
+	return e.packer.pack(e.plain)
+}
+
+func appendResult(out []byte, r *tasks.Result, flags byte, lastLine int) []byte {
+	status := slices.Index(storedStatuses, r.Status)
+	out = append(out, byte(status), flags)
+	if flags&newKind != 0 {
+		out = appendText(out, r.KindName())
+	}
+	out = appendInt(out, r.Line-lastLine)
+	out = appendInt(out, r.MaxMoves)
+	out = appendText(out, r.Name)
+	out = appendText(out, r.Meta)
+	if flags&hasFault != 0 {
+		out = appendInt(out, r.Fault.Line)
+		out = appendText(out, r.Fault.Cause)
+	}
+	if flags&hasBoard != 0 {
+		out = appendBoard(out, &r.Puzzle.Board)
+	}
+	out = appendText(out, r.Path)
+	return appendText(out, r.Error)
+}
+
+func appendBoard(out []byte, board *grid.Board) []byte {
+	out = appendInt(out, board.Rows)
+	out = appendInt(out, board.Cols)
+	out = appendText(out, board.Cells)
+	out = appendInt(out, len(board.Params))
+	for _, param := range board.Params {
+		out = appendInt(out, param)
+	}
+	return out
+}
+
+func appendInt(out []byte, n int) []byte { return binary.AppendVarint(out, int64(n)) }
+
+func appendText[Text ~string | ~[]byte](out []byte, text Text) []byte {
+	out = appendInt(out, len(text))
+	return append(out, text...)
+}

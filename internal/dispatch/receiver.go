@@ -1,0 +1,132 @@
+package dispatch
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/hibiken/asynq"
+	"github.com/redis/go-redis/v9"
+
+	"github.com/puzzleq/puzzleq/internal/repeat"
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+// ReceiverParams say what a Receiver does with the tasks that it takes.
+type ReceiverParams struct {
+	// Handle gets each task's delivery, and holds a slot until it calls freeSlot or returns.
+	// The task is finished when Handle returns, whatever became of its chunk.
+	Handle func(delivery tasks.Delivery, freeSlot func())
+
+	// Slots is the number of slots. A task is taken only while one is free, so
+	// that no chunk waits here that another worker could be solving.
+	Slots int
+	// MaxHandlers bounds all calls of Handle under way, with or without a slot.
+	MaxHandlers int
+
+	// StopTimeout is how long Stop waits for the calls of Handle.
+	StopTimeout time.Duration
+	// OnError is told of each failure to take a task.
+	OnError func(error)
+	Logger  *slog.Logger
+}
+
+// A Receiver takes tasks from the queues for one worker. It is an asynq server, with a pollHook on its client.
+type Receiver struct {
+	params ReceiverParams
+	client redis.UniversalClient
+	server *asynq.Server
+	slots  *slots
+
+	listening  sync.WaitGroup
+	stopTaking context.CancelFunc
+}
+
+// StartReceiver takes tasks until the context ends or Stop is called. Stop must follow in either case.
+func (q *Queues) StartReceiver(ctx context.Context, params ReceiverParams) (*Receiver, error) {
+	return q.startReceiver(ctx, params, asynqPendingKey)
+}
+
+// startReceiver lets a test give a pendingKey that asynq does not use.
+func (q *Queues) startReceiver(ctx context.Context, params ReceiverParams, pendingKey keyFunc) (*Receiver, error) {
+	client, err := q.conn.NewClient()
+	if err != nil {
+		return nil, err
+	}
+	ctx, stopTaking := context.WithCancel(ctx)
+	r := &Receiver{params: params, client: client, slots: newSlots(params.Slots), stopTaking: stopTaking}
+	candidates := newCandidates()
+	client.AddHook(&pollHook{
+		taking:     ctx,
+		queueByKey: queuesByKey(pendingKey),
+		candidates: candidates,
+		slots:      r.slots,
+		log:        params.Logger,
+		onError:    func(err error) { params.OnError(q.conn.Explain(context.Background(), err)) },
+	})
+	r.server = asynq.NewServerFromRedisClient(client, serverConfig(params))
+	if err := r.server.Start(asynq.HandlerFunc(r.handle)); err != nil {
+		stopTaking()
+		_ = client.Close()
+		return nil, err
+	}
+	r.listening.Go(func() { q.conn.Listen(ctx, workChannel, candidates.add) })
+	r.listening.Go(func() { repeat.Every(ctx, idlePoll, candidates.addAll) })
+	return r, nil
+}
+
+func serverConfig(params ReceiverParams) asynq.Config {
+	return asynq.Config{
+		Queues:          queueWeights(),
+		Concurrency:     params.MaxHandlers,
+		ShutdownTimeout: params.StopTimeout,
+		Logger:          asynqLogger{log: params.Logger},
+		LogLevel:        asynq.WarnLevel,
+
+		// The hook does the waiting between polls.
+		TaskCheckInterval: 2 * time.Millisecond,
+
+		// asynq's own recovery only clears away the tasks of dead workers, and so it can be slow.
+		DelayedTaskCheckInterval: time.Minute,
+		JanitorInterval:          time.Hour,
+		RetryDelayFunc:           func(int, error, *asynq.Task) time.Duration { return repeat.Jitter(time.Second) },
+	}
+}
+
+// handle never fails a task. The store knows what became of the chunk, and asynq need not.
+func (r *Receiver) handle(_ context.Context, task *asynq.Task) error {
+	r.slots.take()
+	freeSlot := sync.OnceFunc(r.slots.free)
+	defer freeSlot()
+
+	var delivery tasks.Delivery
+	err := json.Unmarshal(task.Payload(), &delivery)
+	if err != nil || task.Type() != tasks.TypeChunk {
+		r.params.OnError(fmt.Errorf("dropped a task of type %.40q that is not a chunk", task.Type()))
+		return nil
+	}
+	r.params.Handle(delivery, freeSlot)
+	return nil
+}
+
+// Stop waits up to StopTimeout for the calls of Handle, and closes the Receiver's connections.
+// It takes longer if Redis does not answer.
+func (r *Receiver) Stop() {
+	r.stopTaking()
+	r.server.Shutdown()
+	r.listening.Wait()
+	_ = r.client.Close() // asynq panics if its client is closed before it has shut down.
+}
+
+// asynqLogger keeps asynq's lines for debugging. They repeat, for every loop and
+// every attempt, the trouble that the worker reports once.
+type asynqLogger struct{ log *slog.Logger }
+
+func (l asynqLogger) Debug(args ...any) { l.log.Debug(fmt.Sprint(args...), "from", "asynq") }
+func (l asynqLogger) Info(args ...any)  { l.Debug(args...) }
+func (l asynqLogger) Warn(args ...any)  { l.Debug(args...) }
+func (l asynqLogger) Error(args ...any) { l.Debug(args...) }
+func (l asynqLogger) Fatal(args ...any) { l.log.Error(fmt.Sprint(args...), "from", "asynq") }

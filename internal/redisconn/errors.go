@@ -1,0 +1,65 @@
+package redisconn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+// MakeRoomAdvice tells a user what to do about a Redis that is full.
+const MakeRoomAdvice = "delete finished batches or raise maxmemory"
+
+// Explain turns an error of go-redis or asynq into one that names the server. The result matches
+// tasks.ErrFull or tasks.ErrUnavailable if waiting may cure it. Explain goes by the error's text,
+// since that is all that asynq keeps. It leaves nil and redis.Nil as they are.
+func (c *Conn) Explain(ctx context.Context, err error) error {
+	address := c.target.address()
+	switch {
+	case err == nil, errors.Is(err, redis.Nil):
+		return err
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case mentions(err, "OOM command"):
+		return fmt.Errorf("%w: it is at its maxmemory; %s", tasks.ErrFull, MakeRoomAdvice)
+	case mentions(err, "WRONGPASS", "NOAUTH", "invalid password"):
+		return fmt.Errorf("the Redis at %s refused the user name or password", address)
+	case isPermanent(err):
+		return fmt.Errorf("the Redis at %s: %w", address, err)
+	}
+	// The cause is not wrapped, so that a socket's timeout cannot pass for the end of the caller's context.
+	return fmt.Errorf("%w at %s: %s", tasks.ErrUnavailable, address, err.Error())
+}
+
+// isPermanent reports whether trying again would give the same error.
+func isPermanent(err error) bool {
+	if mentions(err, "NOPERM", "certificate") {
+		return true
+	}
+	return isReply(err) && !mentions(err, temporaryReplies...)
+}
+
+// temporaryReplies are how Redis refuses a command while it starts, fails over, moves a slot or is overloaded.
+var temporaryReplies = []string{
+	"LOADING", "READONLY", "CLUSTERDOWN", "TRYAGAIN", "MASTERDOWN", "NOREPLICAS",
+	"MOVED", "ASK ", "BUSY ", "MISCONF", "UNBLOCKED", "max number of clients",
+}
+
+// isReply reports whether the error came from the server, and not from the network.
+func isReply(err error) bool {
+	var reply redis.Error
+	return errors.As(err, &reply)
+}
+
+func mentions(err error, phrases ...string) bool {
+	for _, phrase := range phrases {
+		if strings.Contains(err.Error(), phrase) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,160 @@
+package redisconn
+
+import (
+	"cmp"
+	"crypto/tls"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/maintnotifications"
+
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+// With its own defaults, go-redis can take half a minute to fail. Callers that should wait out
+// an outage repeat their step, so each attempt can be short. A URL's options outrank these.
+const (
+	dialTimeout    = time.Second
+	dialRetries    = 1
+	readTimeout    = 3 * time.Second
+	commandRetries = 2
+)
+
+// A topology is the part of a URL's scheme after the plus sign.
+type topology string
+
+const (
+	single   topology = ""
+	sentinel topology = "sentinel"
+	cluster  topology = "cluster"
+)
+
+// errMalformedURL stands in for the parsers' own errors, which quote the URL with its password.
+var errMalformedURL = fmt.Errorf("%w Redis URL: write it as redis://[USER:PASSWORD@]HOST[:PORT][/DB],"+
+	" percent-encoding any special characters;"+
+	" the schemes are redis, rediss, unix, redis[s]+sentinel and redis[s]+cluster", tasks.ErrInvalid)
+
+// A target is the Redis that a configuration names.
+type target struct {
+	config   tasks.Redis
+	url      *url.URL // without the topology, as go-redis takes it
+	topology topology
+}
+
+func parseTarget(config tasks.Redis) (target, error) {
+	u, err := url.Parse(cmp.Or(config.URL, "redis://localhost:6379"))
+	if err != nil || u.Opaque != "" || hasUnencodedPassword(u) {
+		return target{}, errMalformedURL
+	}
+	scheme, suffix, _ := strings.Cut(u.Scheme, "+")
+	if config.TLS != nil && scheme != "rediss" {
+		return target{}, fmt.Errorf("%w Redis URL: TLS settings need a rediss scheme", tasks.ErrInvalid)
+	}
+	u.Scheme = scheme
+	return target{config: config, url: u, topology: topology(suffix)}, nil
+}
+
+// hasUnencodedPassword reports whether a '#' or a '/' in a password has cut the URL in
+// the wrong place. A part of the password would then pass for the host, and be shown.
+func hasUnencodedPassword(u *url.URL) bool {
+	if u.Fragment != "" {
+		return true
+	}
+	return u.Host != "" && strings.Contains(u.Path, "@")
+}
+
+// address names the server in messages. It holds no secret.
+func (t target) address() string { return cmp.Or(t.url.Host, t.url.Path) }
+
+// newClient parses the URL's options afresh, since a client changes its own.
+func (t target) newClient() (redis.UniversalClient, error) {
+	switch t.topology {
+	case single:
+		return t.newSingleClient()
+	case sentinel:
+		return t.newSentinelClient()
+	case cluster:
+		return t.newClusterClient()
+	}
+	return nil, errMalformedURL
+}
+
+func (t target) newSingleClient() (redis.UniversalClient, error) {
+	o, err := redis.ParseURL(t.url.String())
+	if err != nil {
+		return nil, t.explainParseError(err)
+	}
+	o.Password = cmp.Or(t.config.Password, o.Password)
+	o.TLSConfig = t.tlsConfig(o.TLSConfig)
+	o.DialTimeout = cmp.Or(o.DialTimeout, dialTimeout)
+	o.DialerRetries = cmp.Or(o.DialerRetries, dialRetries)
+	o.ReadTimeout = cmp.Or(o.ReadTimeout, readTimeout)
+	o.MaxRetries = cmp.Or(o.MaxRetries, commandRetries)
+	o.ContextTimeoutEnabled = true
+	o.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
+	return redis.NewClient(o), nil
+}
+
+func (t target) newSentinelClient() (redis.UniversalClient, error) {
+	o, err := redis.ParseFailoverURL(t.url.String())
+	if err != nil {
+		return nil, t.explainParseError(err)
+	}
+	if o.MasterName == "" {
+		return nil, fmt.Errorf("%w Redis URL: a Sentinel URL needs ?master_name=NAME", tasks.ErrInvalid)
+	}
+	o.SentinelPassword = cmp.Or(o.SentinelPassword, t.config.Password)
+	if o.Password == "" {
+		// go-redis gives the URL's user to the sentinels alone, but the master needs one too.
+		o.Username = cmp.Or(o.Username, o.SentinelUsername)
+		o.Password = o.SentinelPassword
+	}
+	o.Password = cmp.Or(t.config.Password, o.Password)
+	o.TLSConfig = t.tlsConfig(o.TLSConfig)
+	o.DialTimeout = cmp.Or(o.DialTimeout, dialTimeout)
+	o.DialerRetries = cmp.Or(o.DialerRetries, dialRetries)
+	o.ReadTimeout = cmp.Or(o.ReadTimeout, readTimeout)
+	o.MaxRetries = cmp.Or(o.MaxRetries, commandRetries)
+	o.ContextTimeoutEnabled = true
+	return redis.NewFailoverClient(o), nil
+}
+
+func (t target) newClusterClient() (redis.UniversalClient, error) {
+	o, err := redis.ParseClusterURL(t.url.String())
+	if err != nil {
+		return nil, t.explainParseError(err)
+	}
+	o.Password = cmp.Or(t.config.Password, o.Password)
+	o.TLSConfig = t.tlsConfig(o.TLSConfig)
+	o.DialTimeout = cmp.Or(o.DialTimeout, dialTimeout)
+	o.DialerRetries = cmp.Or(o.DialerRetries, dialRetries)
+	o.ReadTimeout = cmp.Or(o.ReadTimeout, readTimeout)
+	o.ContextTimeoutEnabled = true
+	o.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
+	o.DisableRoutingPolicies = true
+	return redis.NewClusterClient(o), nil
+}
+
+// tlsConfig chooses between the configured TLS settings and those that go-redis made from the URL.
+func (t target) tlsConfig(fromURL *tls.Config) *tls.Config {
+	if t.config.TLS != nil {
+		return t.config.TLS.Clone()
+	}
+	if fromURL != nil && t.topology != single {
+		// Otherwise go-redis would expect every server to have the first host's name.
+		fromURL.ServerName = ""
+	}
+	return fromURL
+}
+
+// explainParseError names an unknown option, unless that could be a part of a password.
+func (t target) explainParseError(err error) error {
+	option, isUnknownOption := strings.CutPrefix(err.Error(), "redis: unexpected option: ")
+	if isUnknownOption && !strings.Contains(t.url.RawQuery, "@") {
+		return fmt.Errorf("%w Redis URL: unknown option %s", tasks.ErrInvalid, option)
+	}
+	return errMalformedURL
+}

@@ -1,0 +1,74 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+// ErrLeaseLost means that a chunk is not, or no longer, this worker's to solve.
+var ErrLeaseLost = errors.New("the chunk is not this worker's")
+
+// A step's refusal starts with one of these codes. See lua/lib/refuse.lua.
+const (
+	codeGone       = "GONE"
+	codeConflict   = "CONFLICT"
+	codeUnreadable = "UNREADABLE"
+	codeLeaseLost  = "LEASELOST"
+)
+
+const inputLost = "Redis lost part of its input; submit the same input again under that name"
+
+// explain turns any error of a step about a batch into one for the store's callers.
+func (s *Store) explain(ctx context.Context, ref Ref, err error) error {
+	if refusal := refusalIn(err, ref); refusal != nil {
+		return refusal
+	}
+	return s.conn.Explain(ctx, err)
+}
+
+// refusalIn returns the error that a step's refusal stands for, or nil if err holds no refusal.
+func refusalIn(err error, ref Ref) error {
+	reply, ok := errors.AsType[redis.Error](err)
+	if !ok {
+		return nil
+	}
+	text := strings.TrimPrefix(reply.Error(), "ERR ")
+	code, detail, _ := strings.Cut(text, " ")
+	switch code {
+	case codeGone:
+		if ref.Epoch == "" {
+			return fmt.Errorf("batch %s %w", ref.ID, tasks.ErrNotFound)
+		}
+		return GoneError(ref.ID)
+	case codeConflict:
+		return fmt.Errorf("%w: batch %s %s", tasks.ErrConflict, ref.ID, detail)
+	case codeUnreadable:
+		return unreadableError(ref.ID, detail)
+	case codeLeaseLost:
+		return ErrLeaseLost
+	}
+	return nil
+}
+
+// GoneError is the error for a batch that was there a moment ago.
+func GoneError(batch string) error {
+	return fmt.Errorf("batch %s %w any more: it was deleted, or Redis lost its data", batch, tasks.ErrNotFound)
+}
+
+// InputLostError is the error for a batch that has fewer jobs than were stored.
+func InputLostError(batch string) error { return unreadableError(batch, inputLost) }
+
+func unreadableError(batch, detail string) error {
+	return fmt.Errorf("%w in batch %s: %s", tasks.ErrUnreadable, batch, detail)
+}
+
+// chunkFault says why the chunk that starts at job first cannot be decoded.
+func chunkFault(first int, cause error) string {
+	return fmt.Sprintf("the chunk from job %d: %v", first, cause)
+}

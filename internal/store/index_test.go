@@ -1,0 +1,41 @@
+package store_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/puzzleq/puzzleq/internal/store"
+	"github.com/puzzleq/puzzleq/internal/testbed"
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+func TestListingOutlivesItsCursor(t *testing.T) {
+	b := newBed(t)
+	if ids, err := b.List(t.Context(), 5, []string{"b", "deleted"}); err != nil || len(ids) > 0 {
+		t.Errorf("got %v, %v; want the empty page after b", ids, err)
+	}
+}
+
+func TestWorkersShareOneSweep(t *testing.T) {
+	b := newBed(t)
+	const workers = 50
+	turns := 0
+	began := time.Now()
+	for i := range 2 * workers {
+		report := store.Report{Done: tasks.Totals{Recoveries: 1}}
+		report.ID = fmt.Sprint("w", i/2) // Each report is sent twice.
+		sweep, err := b.Heartbeat(t.Context(), &report)
+		testbed.Must(t, err)
+		if sweep {
+			turns++
+		}
+	}
+	if most := 1 + int(2*time.Since(began)/store.HeartbeatInterval); turns < 1 || turns > most {
+		t.Errorf("got %d turns, want 1 to %d", turns, most)
+	}
+	overview, err := b.Overview(t.Context())
+	if err != nil || overview.Totals.Recoveries != workers {
+		t.Errorf("got %d recoveries, %v; want %d", overview.Totals.Recoveries, err, workers)
+	}
+}

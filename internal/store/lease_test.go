@@ -1,0 +1,127 @@
+package store_test
+
+import (
+	"errors"
+	"slices"
+	"testing"
+
+	"github.com/puzzleq/puzzleq/internal/store"
+	"github.com/puzzleq/puzzleq/internal/testbed"
+)
+
+func TestAChunkCountsOnce(t *testing.T) {
+	b := newBed(t)
+	lease := b.solve()
+	if _, err := b.claim("b", 1); !errors.Is(err, store.ErrLeaseLost) {
+		t.Errorf("a second delivery of a leased chunk: got %v", err)
+	}
+	testbed.Must(t, lease.Commit(t.Context()))
+	if err := lease.Commit(t.Context()); !errors.Is(err, store.ErrLeaseLost) {
+		t.Errorf("a repeated commit: got %v", err)
+	}
+	if _, err := b.claim("b", 1); !errors.Is(err, store.ErrLeaseLost) {
+		t.Errorf("a second delivery of a finished chunk: got %v", err)
+	}
+	b.whole()
+}
+
+func TestAClaimCanBeRepeated(t *testing.T) {
+	b := newBed(t)
+	lease, err := b.claim("b", 1)
+	testbed.Must(t, err)
+	testbed.Must(t, lease.Claim(t.Context()))
+	if len(lease.Unsolved) != len(b.jobs) || len(lease.Deaths) > 0 {
+		t.Errorf("got %d jobs and the deaths %v, want %d and none", len(lease.Unsolved), lease.Deaths, len(b.jobs))
+	}
+}
+
+func TestALateCommitChangesNothing(t *testing.T) {
+	for name, overtake := range map[string]func(bed){
+		"reclaim": bed.expireLease,
+		"cancel":  func(b bed) { testbed.Must(b.t, b.Cancel(b.t.Context(), "b")) },
+		"delete, and the name reused": func(b bed) {
+			testbed.Must(b.t, b.client.Delete(b.t.Context(), "b"))
+			b.submit()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := newBed(t)
+			late := b.solve()
+			overtake(b)
+			err := late.Commit(t.Context())
+			if !errors.Is(err, store.ErrLeaseLost) || b.resultKeys() > 0 {
+				t.Fatalf("got %v and %d result keys", err, b.resultKeys())
+			}
+			_, err = late.Release(t.Context())
+			testbed.Must(t, err)
+			_, err = b.client.Retry(t.Context(), "b", 0)
+			testbed.Must(t, err)
+			testbed.Must(t, b.solve().Commit(t.Context()))
+			b.whole()
+		})
+	}
+}
+
+func TestAReleasedChunkGoesToTheFront(t *testing.T) {
+	b := newBed(t)
+	lease := b.solve()
+	waiting, err := lease.Release(t.Context())
+	if err != nil || len(waiting) != 1 {
+		t.Fatalf("got %+v, %v; want one chunk", waiting, err)
+	}
+	if chunk := waiting[0]; !chunk.Front || chunk.Delivery.First != 1 {
+		t.Errorf("got %+v, want the first chunk, for the front queue", chunk)
+	}
+	if again, err := lease.Release(t.Context()); err != nil || len(again) > 0 {
+		t.Errorf("a repeated release: got %+v, %v", again, err)
+	}
+}
+
+func TestOnlyWorkersThatNeverReturnCountAsDeaths(t *testing.T) {
+	b := newBed(t)
+	cutOff := b.solve()
+	b.expireLease()
+	dying := b.solve()
+	testbed.Must(t, dying.NoteJob(t.Context(), 7))
+	b.expireLease()
+	_, err := cutOff.Release(t.Context())
+	testbed.Must(t, err)
+	if deaths := b.solve().Deaths; !slices.Equal(deaths, []int{7}) {
+		t.Errorf("got deaths at %v, want one, at job 7", deaths)
+	}
+}
+
+func TestALateWorkerCannotMarkABatchDamaged(t *testing.T) {
+	b := newBed(t)
+	late := b.solve()
+	b.expireLease()
+	err := late.MarkDamaged(t.Context())
+	if fault := b.record("b").Fault; !errors.Is(err, store.ErrLeaseLost) || fault != nil {
+		t.Errorf("got %v, and the fault %v", err, fault)
+	}
+}
+
+func TestKeysWrittenTooLateAreRepaired(t *testing.T) {
+	b := newBed(t)
+	late := b.solve()
+	writeAndRepair := func(after string, wantKeys int) {
+		for _, job := range late.Unsolved {
+			b.redis.Client.Set(t.Context(), "puzzleq:result:"+job.ID.String(), "stale", 0)
+		}
+		testbed.Must(t, late.RepairResultKeys(t.Context()))
+		if keys := b.resultKeys(); keys != wantKeys {
+			t.Errorf("after %s: %d keys are left, want %d", after, keys, wantKeys)
+		}
+	}
+	testbed.Must(t, b.Cancel(t.Context(), "b"))
+	writeAndRepair("a cancel", 0)
+
+	testbed.Must(t, b.client.Delete(t.Context(), "b"))
+	writeAndRepair("a delete", 0)
+
+	b.jobs = b.jobs[30:]
+	b.submit()
+	testbed.Must(t, b.solve().Commit(t.Context()))
+	writeAndRepair("a batch of 10 took the name", 10)
+	b.whole()
+}

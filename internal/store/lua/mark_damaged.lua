@@ -1,0 +1,32 @@
+-- MarkDamaged records that the chunk's owner could not decode it. No chunk of the batch can be claimed
+-- after that, and its waiters get an error. A caller that is no longer the owner marks nothing,
+-- since what it read may have been out of date.
+--
+-- Keys:
+--   record   gets the fault
+--   counts   read
+--   chunk    loses the caller's open claim
+-- Arguments:
+--   batch, epoch  the batch's name and epoch
+--   token         that of the caller's claim
+--   fault         what is wrong, for people
+-- Reply: OK.
+
+local args = require('args')
+local batch = require('batch')
+local keys = require('keys')
+local lease = require('lease')
+local refuse = require('refuse')
+
+local _, refusal = batch.open()
+if refusal then
+  return refusal
+end
+
+lease.closeClaim()
+if not lease.isCallers() then
+  return refuse.leaseLost()
+end
+redis.call('HSET', keys.record, 'fault', args.fault)
+batch.announceChange()
+return 'OK'

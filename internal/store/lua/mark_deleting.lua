@@ -1,0 +1,35 @@
+-- MarkDeleting is the first step of deleting a batch. From then on the batch is not found, and no commit
+-- can add to it. Its name stays taken until purge.lua has removed its last key.
+--
+-- Keys:
+--   record   becomes deleting
+-- Arguments:
+--   batch, epoch  the batch's name and epoch
+--   if_ended_at   if given, do nothing unless the batch ended at that time
+--   if_unsealed   if given, do nothing if the batch is sealed or has ended
+-- Reply: OK.
+
+local args = require('args')
+local batch = require('batch')
+local keys = require('keys')
+local memory = require('memory')
+local refuse = require('refuse')
+
+local record, refusal = batch.read()
+if refusal then
+  return refusal
+end
+if not record or not batch.hasCallersEpoch(record) then
+  return refuse.gone()
+end
+if args.if_ended_at and args.if_ended_at ~= record.ended then
+  return 'OK'
+end
+if args.if_unsealed and (record.sealed or record.ended) then
+  return 'OK'
+end
+
+memory.allowWritesWhenFull(keys.record)
+redis.call('HSET', keys.record, 'deleting', 1)
+batch.announceChange()
+return 'OK'

@@ -1,0 +1,82 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/puzzleq/puzzleq/internal/redisconn"
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+var (
+	workersStep = loadStep("workers")
+	stallStep   = loadStep("stall")
+)
+
+// Overview reads the live workers, the backlog and the totals. It leaves out
+// the age of the backlog, which only the queues know.
+func (s *Store) Overview(ctx context.Context) (tasks.Overview, error) {
+	workers, err := s.liveWorkers(ctx)
+	if err != nil {
+		return tasks.Overview{}, err
+	}
+	system, err := s.conn.Client.HGetAll(ctx, systemKey).Result()
+	if err != nil {
+		return tasks.Overview{}, s.conn.Explain(ctx, err)
+	}
+	stalled, err := s.StallReason(ctx)
+	if err != nil {
+		return tasks.Overview{}, err
+	}
+
+	backlog := tasks.Backlog{Jobs: fields(system).int("backlog")}
+	jobsPerSecond := 0.0
+	for _, worker := range workers {
+		jobsPerSecond += worker.JobsPerSecond
+	}
+	if backlog.Jobs > 0 && jobsPerSecond > 0 {
+		backlog.Seconds = float64(backlog.Jobs) / jobsPerSecond
+	}
+	return tasks.Overview{Workers: workers, Backlog: backlog, Totals: totalsOf(system), Stalled: stalled}, nil
+}
+
+// liveWorkers returns the workers in the order that they started.
+func (s *Store) liveWorkers(ctx context.Context) ([]tasks.Worker, error) {
+	keys := named{"workers": workersKey, "alive": aliveKey}
+	reports, err := s.run(ctx, call{script: workersStep, keys: keys}).StringSlice()
+	if err != nil {
+		return nil, err
+	}
+	workers := []tasks.Worker{}
+	for _, report := range reports {
+		var worker tasks.Worker
+		if err := json.Unmarshal([]byte(report), &worker); err != nil {
+			continue // One damaged report should not hide the others.
+		}
+		workers = append(workers, worker)
+	}
+	slices.SortFunc(workers, func(a, b tasks.Worker) int {
+		if a.StartedAt.Equal(b.StartedAt) {
+			return strings.Compare(a.ID, b.ID)
+		}
+		return a.StartedAt.Compare(b.StartedAt)
+	})
+	return workers, nil
+}
+
+// StallReason says why no batch can move, or returns "" if they can.
+func (s *Store) StallReason(ctx context.Context) (string, error) {
+	keys := named{"system": systemKey, "alive": aliveKey, "probe": probeKey}
+	reply, err := s.runForFields(ctx, call{script: stallStep, keys: keys})
+	switch {
+	case err != nil:
+		return "", err
+	case reply.has("full"):
+		return "Redis is at its maxmemory, so work is paused; " + redisconn.MakeRoomAdvice, nil
+	case reply.int("workers") == 0:
+		return tasks.StalledNoWorker, nil
+	}
+	return "", nil
+}
