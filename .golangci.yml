@@ -45,22 +45,41 @@ linters:
             - github.com/puzzleq/puzzleq/internal/ordered
             - github.com/puzzleq/puzzleq/solver
             - github.com/puzzleq/puzzleq/tasks
+        asynq:
+          files: ["$all", "!**/internal/dispatch/*.go", "!**/tasks/delivery.go", "!$test"]
+          deny:
+            - pkg: github.com/hibiken/asynq
+              desc: go through internal/dispatch
+        codec:
+          files: ["**/internal/codec/*.go", "!$test"]
+          deny:
+            - pkg: github.com/redis
+              desc: the encodings need no Redis
         queue:
-          files: ["**/producer/*.go", "**/worker/*.go", "**/internal/store/*.go", "!$test"]
+          files:
+            - "**/producer/*.go"
+            - "**/worker/*.go"
+            - "**/internal/{codec,dispatch,redisconn,store}/*.go"
+            - "!$test"
           list-mode: lax
           allow:
             - github.com/puzzleq/puzzleq/internal/chunk
+            - github.com/puzzleq/puzzleq/internal/codec
+            - github.com/puzzleq/puzzleq/internal/dispatch
+            - github.com/puzzleq/puzzleq/internal/redisconn
+            - github.com/puzzleq/puzzleq/internal/repeat
             - github.com/puzzleq/puzzleq/internal/store
             - github.com/puzzleq/puzzleq/solver
             - github.com/puzzleq/puzzleq/tasks
           deny:
             - pkg: github.com/puzzleq/puzzleq
-              desc: producer and worker meet only in the store, and know nothing of what is built on them
+              desc: producer and worker meet only in Redis, and know nothing of what is built on them
         store:
-          files: ["$all", "!**/producer/*.go", "!**/worker/*.go", "!$test"]
+          files: ["$all", "!**/producer/*.go", "!**/worker/*.go", "!**/internal/{dispatch,store}/*.go", "!$test"]
           deny:
-            - pkg: github.com/puzzleq/puzzleq/internal/store
-              desc: go through producer or worker
+            - { pkg: github.com/puzzleq/puzzleq/internal/dispatch, desc: go through producer or worker }
+            - { pkg: github.com/puzzleq/puzzleq/internal/redisconn, desc: go through producer or worker }
+            - { pkg: github.com/puzzleq/puzzleq/internal/store, desc: go through producer or worker }
         settings:
           files: ["$all", "!**/internal/cli/*.go", "!$test"]
           deny:
