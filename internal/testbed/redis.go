@@ -98,8 +98,7 @@ func (r *Redis) answers() bool {
 	probe := r.newClient() // A used client may be backing off.
 	defer probe.Close()
 	err := probe.Ping(r.t.Context()).Err()
-	var refusal redis.Error
-	if errors.As(err, &refusal) {
+	if _, refused := errors.AsType[redis.Error](err); refused {
 		return !redis.IsLoadingError(err)
 	}
 	return err == nil
