@@ -54,7 +54,7 @@ func buildRelease(commit string) (release, error) {
 		return release{}, err
 	}
 	built := release{name: commit[:7], tree: tree, binary: filepath.Join(tree, "puzzleq")}
-	return built, runTool(tree, "go", "build", "-trimpath", "-o", built.binary, "./cmd/puzzleq")
+	return built, runTool(tree, "go", "build", "-o", built.binary, "./cmd/puzzleq")
 }
 
 // forEachRelease runs a parallel subtest for each release.
