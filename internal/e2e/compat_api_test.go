@@ -6,6 +6,7 @@ import (
 	"flag"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/puzzleq/puzzleq/internal/testbed"
@@ -22,7 +23,13 @@ func TestCompatGoAPI(t *testing.T) {
 		// apidiff exits 0 whatever it finds. The findings are its standard output.
 		cmd := exec.Command(*apidiff, "-m", "-incompatible", releasedAPI, module)
 		cmd.Dir = projectRoot
-		if findings := startProcess(t, cmd).exits(0).out.String(); findings != "" {
+		var stderr strings.Builder
+		cmd.Stderr = &stderr
+		findings, err := cmd.Output()
+		if err != nil {
+			t.Fatalf("%s: %v\n%s", cmd, err, stderr.String())
+		}
+		if len(findings) > 0 {
 			t.Errorf("the Go API has incompatible changes:\n%s", findings)
 		}
 	})

@@ -282,8 +282,7 @@ func (p sitePair) compareWithWorkers() {
 	p.succeed("GET /v1/workers")
 
 	for _, s := range sites {
-		s.boards(testbed.Jobs(p.t, "pacman", 49, 1))
-		s.write("boards.txt", strings.Repeat(readFile(p.t, s.path("boards.txt")), 5000))
+		pacmanWorst.withCount(2000).write(s.user) // Each board takes many milliseconds.
 		s.want(0, "submit", "--batch", "long", "boards.txt")
 		testbed.Eventually(p.t, "a running batch has the field seconds_left", func() bool {
 			return strings.Contains(s.ask("GET /v1/batches/long").body, `"seconds_left":`)
