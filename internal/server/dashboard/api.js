@@ -5,31 +5,53 @@ const tokenKey = "puzzleq-token";
 export const hasToken = () => sessionStorage.getItem(tokenKey) !== null;
 export const setToken = (token) => sessionStorage.setItem(tokenKey, token);
 
-// call returns a good reply, or throws an Error with the status, if there was one.
-export async function call(path, { query = {}, ...options } = {}) {
-  const given = Object.entries(query).filter(([, value]) => value);
-  const headers = hasToken() ? { Authorization: `Bearer ${sessionStorage.getItem(tokenKey)}` } : {};
-  const reply = await fetch(`v1/${path}?${new URLSearchParams(given)}`, { headers, ...options }).catch((error) => {
-    throw options.signal?.aborted ? error : new Error("the server does not answer");
-  });
-  if (reply.ok) return reply;
-  const problem = await reply.json().catch(() => ({ detail: `the server answered ${reply.status}` }));
-  throw Object.assign(new Error(problem.detail), { status: reply.status });
+// A StatusError has an HTTP status. Other errors, such as a server that does not answer, have none.
+export class StatusError extends Error {
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
 }
 
-export const json = async (path, options) => (await call(path, options)).json();
+// call returns a good reply, or throws. It leaves out the query's falsy values.
+export async function call(path, { query = {}, ...options } = {}) {
+  const params = new URLSearchParams(Object.entries(query).filter(([, value]) => value));
+  const headers = hasToken() ? { Authorization: `Bearer ${sessionStorage.getItem(tokenKey)}` } : {};
+  let reply;
+  try {
+    reply = await fetch(`v1/${path}?${params}`, { headers, ...options });
+  } catch (error) {
+    throw options.signal?.aborted ? error : new Error("the server does not answer");
+  }
+  if (reply.ok) return reply;
+  const problem = await reply.json().catch(() => ({ detail: `the server answered ${reply.status}` }));
+  throw new StatusError(reply.status, problem.detail);
+}
+
+export async function json(path, options) {
+  const reply = await call(path, options);
+  return reply.json();
+}
+
+export async function text(path, options) {
+  const reply = await call(path, options);
+  return reply.text();
+}
 
 export const batchPath = (id) => `batches/${encodeURIComponent(id)}`;
 
-export const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+const sleep = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
 
-// poll repeats a step until the page is left. The step returns the seconds to rest.
+const secondsAfterError = 2;
+
+// poll repeats a step until the page is left. The step returns the seconds to sleep.
 // An error that will not pass ends it; any other shows in the page's alert meanwhile.
 export async function poll({ signal, alert }, step) {
-  for (let failing = false; !signal.aborted; ) {
-    let rest = 2;
+  let failing = false;
+  while (!signal.aborted) {
+    let seconds = secondsAfterError;
     try {
-      rest = await step();
+      seconds = await step();
       if (failing) alert(null);
       failing = false;
     } catch (error) {
@@ -37,6 +59,6 @@ export async function poll({ signal, alert }, step) {
       failing = true;
       alert(error, "Trying again.");
     }
-    await pause(rest);
+    await sleep(seconds);
   }
 }

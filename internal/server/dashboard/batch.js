@@ -4,34 +4,62 @@ import { batchPath, call, json, poll } from "./api.js";
 import { histogram } from "./charts.js";
 import { h, update } from "./dom.js";
 import { ago, count, duration, label, plural, secondsBetween, statuses } from "./format.js";
-import { button, card, confirmed, crumbs, empty, ended, field, go, jobsOf, notice, progress, rate, share, stateBadge, timing } from "./parts.js";
+import { button, card, confirmed, crumbs, empty, field, go, notice } from "./parts.js";
+import { ended, finishedOfTotal, jobsOf, progress, rate, stateBadge, timing } from "./status.js";
 import { jobTable } from "./table.js";
 
-const subtitle = (batch) =>
-  [`Submitted ${ago(batch.created_at)}`, `${batch.priority} priority`,
-    batch.expires_at && `kept for ${duration(secondsBetween(Date.now(), batch.expires_at))}`].filter(Boolean).join(" · ");
+function subtitle(batch) {
+  const parts = [`Submitted ${ago(batch.created_at)}`, `${batch.priority} priority`];
+  if (batch.expires_at) parts.push(`kept for ${duration(secondsBetween(Date.now(), batch.expires_at))}`);
+  return parts.join(" · ");
+}
 
-const headline = (batch) => (batch.state === "submitting" ? "So far" : `${Math.floor((100 * batch.finished) / (batch.total || 1))}%`);
+function headline(batch) {
+  const percent = Math.floor((100 * batch.finished) / (batch.total || 1));
+  const figure = batch.state === "submitting" ? "So far" : `${percent}%`;
+  const jobs = ended(batch) ? ` of ${plural(batch.total, "job")}` : ` ${finishedOfTotal(batch)} jobs`;
+  return h("div.heading", {},
+    h("p", {}, h("b", {}, figure), jobs),
+    h("p", {}, rate(batch) && `${rate(batch)} jobs/s · `, timing(batch)));
+}
+
+// statusButton shows the number of jobs of a status, and has that status in data-status.
+function statusButton(batch, status, filter) {
+  const jobs = jobsOf(batch, status);
+  const attributes = {
+    type: "button",
+    "data-tone": status,
+    "data-status": status,
+    "aria-pressed": String(status === filter.status),
+    disabled: !jobs,
+  };
+  return h("button", attributes, h("span", {}, label(status)), h("b", {}, count(jobs)));
+}
+
+function movesChart(batch, filter) {
+  if (batch.histogram.length) return histogram(batch.histogram, filter.moves);
+  const reason = ended(batch) ? "No job of this batch has a solution." : "They appear here as jobs are solved.";
+  return empty("No paths", reason);
+}
 
 const summary = (batch, filter) => [
   h("section.card.padded.stack.summary", {},
-    h("div.heading", {},
-      h("p", {}, h("b", {}, headline(batch)), ended(batch) ? ` of ${plural(batch.total, "job")}` : ` ${share(batch)} jobs`),
-      h("p", {}, rate(batch) && `${rate(batch)} jobs/s · `, timing(batch))),
+    headline(batch),
     progress(batch),
-    h("div.counts", {}, statuses.map((status) =>
-      h("button", { type: "button", "data-tone": status, "data-status": status, "aria-pressed": String(status === filter.status), disabled: !jobsOf(batch, status) },
-        h("span", {}, label(status)), h("b", {}, count(jobsOf(batch, status))))))),
-  card("Moves in the shortest path", h("small", {}, "jobs"), batch.histogram.length
-    ? histogram(batch.histogram, filter.moves)
-    : empty("No paths", ended(batch) ? "No job of this batch has a solution." : "They appear here as jobs are solved.")),
+    h("div.counts", {}, statuses.map((status) => statusButton(batch, status, filter)))),
+  card("Moves in the shortest path", h("small", {}, "jobs"), movesChart(batch, filter)),
 ];
 
 // download goes through a blob, because a link cannot carry the token, and so
 // that nothing is saved of an export that breaks off.
 async function download(id, query) {
   const reply = await call(`${batchPath(id)}/results`, { query });
-  const blob = await reply.blob().catch(() => Promise.reject(new Error("the download broke off, and nothing was saved")));
+  let blob;
+  try {
+    blob = await reply.blob();
+  } catch {
+    throw new Error("the download broke off, and nothing was saved");
+  }
   const href = URL.createObjectURL(blob);
   h("a", { href, download: `${id}.${query.format}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -41,46 +69,86 @@ export async function batchPage(page, id) {
   const { root, signal, attempt } = page;
   const path = batchPath(id);
   let batch;
-  const [title, notices, figures] = [h("div"), h("div.stack"), h("div.split.even")];
-  const jobs = jobTable(page, id, () => update(figures, summary(batch, jobs.filter())),
-    ["jsonl", "csv"].map((format) =>
-      button(`↓ ${format.toUpperCase()}`, () => attempt(() => download(id, { format, ...jobs.filter() })), ".download")));
 
-  const change = (action, query) => attempt(async () => show(await json(`${path}/${action}`, { method: "POST", query })));
-  const cancel = button("Cancel", () => change("cancel"), ".cancel");
-  const retry = button("Retry", async () => {
+  const title = h("div");
+  const notices = h("div.stack");
+  const figures = h("div.split.even", { onclick: toggleFilter });
+  const jobs = jobTable(page, id, { onFilter: showFigures, tools: ["jsonl", "csv"].map(downloadButton) });
+  const cancelButton = button("Cancel", () => change("cancel"), ".cancel");
+  const retryButton = button("Retry", retry, ".retry");
+  const actions = h("div.actions", {}, cancelButton, retryButton, button("Delete", remove, ".danger"));
+
+  function downloadButton(format) {
+    const save = () => download(id, { format, ...jobs.filter() });
+    return button(`↓ ${format.toUpperCase()}`, () => attempt(save), ".download");
+  }
+
+  // toggleFilter answers a click on a status or on a bar of the histogram.
+  function toggleFilter({ target }) {
+    const control = target.closest("button");
+    if (!control) return;
+    const key = control.dataset.status ? "status" : "moves";
+    const wasChosen = control.ariaPressed === "true";
+    jobs.setFilter({ [key]: wasChosen ? "" : control.dataset[key] });
+  }
+
+  function change(action, query) {
+    return attempt(async () => {
+      const changed = await json(`${path}/${action}`, { method: "POST", query });
+      await show(changed);
+    });
+  }
+
+  async function retry() {
     const budget = h("input", { type: "number", min: batch.max_states, value: batch.max_states, required: true });
-    const text = `${plural(batch.counts.failed, "job")} failed. A job that spent its search budget needs a larger one.`;
-    if (!batch.counts.failed || (await confirmed(`Retry ${id}?`, text, "Retry", field("Search budget, in states", budget)))) {
-      await change("retry", { max_states: budget.value });
+    if (batch.counts.failed) {
+      const agreed = await confirmed({
+        title: `Retry ${id}?`,
+        text: `${plural(batch.counts.failed, "job")} failed. A job that spent its search budget needs a larger one.`,
+        action: "Retry",
+        fields: [field("Search budget, in states", budget)],
+      });
+      if (!agreed) return;
     }
-  }, ".retry");
-  const remove = button("Delete", async () => {
-    if (await confirmed(`Delete ${id}?`, "Its jobs and results are removed for good.", "Delete")) {
-      await attempt(() => call(path, { method: "DELETE" }).then(() => go("#/")));
-    }
-  }, ".danger");
+    await change("retry", { max_states: budget.value });
+  }
 
-  async function show(status) {
-    batch = status;
-    cancel.disabled = ended(batch);
-    retry.disabled = batch.state !== "canceled" && !batch.counts.failed;
+  async function remove() {
+    const agreed = await confirmed({
+      title: `Delete ${id}?`,
+      text: "Its jobs and results are removed for good.",
+      action: "Delete",
+    });
+    if (!agreed) return;
+    await attempt(async () => {
+      await call(path, { method: "DELETE" });
+      go("#/");
+    });
+  }
+
+  function showFigures() {
+    update(figures, summary(batch, jobs.filter()));
+  }
+
+  async function show(latest) {
+    batch = latest;
+    cancelButton.disabled = ended(batch);
+    retryButton.disabled = batch.state !== "canceled" && !batch.counts.failed;
     update(title, crumbs(), h("h1", {}, batch.id, stateBadge(batch)), h("p.muted", {}, subtitle(batch)));
+    const warnings = history.state?.warnings ?? [];
     update(notices,
       batch.stalled && notice("stalled", "Nothing is moving.", batch.stalled),
-      (history.state?.warnings ?? []).map((warning) => notice("stalled", "Warning.", warning)));
-    update(figures, summary(batch, jobs.filter()));
-    if (!root.firstChild) root.append(h("div.heading", {}, title, h("div.actions", {}, cancel, retry, remove)), notices, figures, jobs.element);
+      warnings.map((warning) => notice("stalled", "Warning.", warning)));
+    showFigures();
+    if (!root.firstChild) root.append(h("div.heading", {}, title, actions), notices, figures, jobs.element);
     await jobs.follow(batch);
   }
 
-  figures.addEventListener("click", ({ target }) => {
-    const control = target.closest("button");
-    const key = control?.dataset.status ? "status" : "moves";
-    if (control) jobs.setFilter({ [key]: control.ariaPressed === "true" ? "" : control.dataset[key] });
-  });
+  // While the batch runs, the server's wait sets the pace, so that its end shows at once.
   await poll(page, async () => {
-    await show(await json(path, { signal, query: { wait: batch && !ended(batch) && "500ms" } }));
+    const running = batch && !ended(batch);
+    const latest = await json(path, { signal, query: running ? { wait: "500ms" } : {} });
+    await show(latest);
     return ended(batch) ? 2 : 0;
   });
 }

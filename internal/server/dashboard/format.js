@@ -1,8 +1,11 @@
-// Numbers, times and statuses in words.
+// Numbers, times, statuses and IDs.
 
 export const statuses = ["solved", "over_limit", "unsolvable", "invalid", "failed", "canceled", "pending"];
 
 export const label = (status) => status.replace("_", " ");
+
+// sum adds up one property of some objects.
+export const sum = (objects, name) => objects.reduce((total, object) => total + object[name], 0);
 
 export const count = (n) => Math.round(n).toLocaleString("en");
 
@@ -26,4 +29,13 @@ export function ago(time) {
 }
 
 // sentence leaves alone a first word that may be a file name.
-export const sentence = (text) => text.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase()) + (/[.!?]$/.test(text) ? "" : ".");
+export function sentence(text) {
+  const capitalised = text.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
+  return /[.!?]$/.test(text) ? capitalised : `${capitalised}.`;
+}
+
+// parseJobID reads BATCH:NUMBER.
+export function parseJobID(id) {
+  const [batch, number] = id.split(":");
+  return { batch, number: Number(number) };
+}

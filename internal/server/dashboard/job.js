@@ -1,57 +1,82 @@
 // The page of one job.
 
-import { batchPath, call, json, poll } from "./api.js";
+import { batchPath, json, poll, text } from "./api.js";
 import { h } from "./dom.js";
-import { count, plural, sentence } from "./format.js";
+import { count, parseJobID, plural, sentence } from "./format.js";
 import { badge, batchLink, card, crumbs, empty, jobLink, notice } from "./parts.js";
 import { player } from "./player.js";
 
-const verdict = (job) => ({
-  solved: `The shortest solution takes ${plural(job.moves, "move")}.`,
-  over_limit: `It can be solved, but the shortest solution takes ${plural(job.moves, "move")}, which is over the limit.`,
-  unsolvable: "It is proven to have no solution of any length.",
-  invalid: "The puzzle is malformed.",
-  failed: "Its search did not finish.",
-  canceled: "Its batch was canceled before its turn came.",
-  pending: "It is waiting for a worker.",
-})[job.status];
+function explanation(job) {
+  const moves = plural(job.moves, "move");
+  const byStatus = {
+    solved: `The shortest solution takes ${moves}.`,
+    over_limit: `It can be solved, but the shortest solution takes ${moves}, which is over the limit.`,
+    unsolvable: "It is proven to have no solution of any length.",
+    invalid: "The puzzle is malformed.",
+    failed: "Its search did not finish.",
+    canceled: "Its batch was canceled before its turn came.",
+    pending: "It is waiting for a worker.",
+  };
+  return byStatus[job.status];
+}
+
+function heading(job, total) {
+  const { batch, number } = parseJobID(job.id);
+
+  function neighbour(title, n) {
+    const exists = n >= 1 && n <= total;
+    return h("a.button", exists ? { href: jobLink(`${batch}:${n}`) } : { "aria-disabled": "true" }, title);
+  }
+
+  return h("div.heading", {},
+    h("div", {},
+      crumbs({ text: batch, href: batchLink(batch) }),
+      h("h1", {}, job.name ?? `Job ${count(number)}`, badge(job.status)),
+      h("p.muted", {}, explanation(job))),
+    h("div.actions", {}, neighbour("Previous job", number - 1), neighbour("Next job", number + 1)));
+}
 
 function details(job) {
-  const facts = [
-    ["ID", h("code", {}, job.id)],
-    ["Kind", job.kind],
-    ["Size", job.grid && `${job.grid.length} × ${job.grid[0].length}`],
-    ["Move limit", job.max_moves === 0 ? "none" : job.max_moves],
-    ["Source", job.source],
-    ["Path", job.path && h("code", {}, job.path)],
-    ["Meta", job.meta !== undefined && h("code", {}, JSON.stringify(job.meta))],
-  ];
-  return h("dl.facts", {}, facts.filter(([, value]) => value).map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
+  const facts = {
+    ID: h("code", {}, job.id),
+    Kind: job.kind,
+    Size: job.grid && `${job.grid.length} × ${job.grid[0].length}`,
+    "Move limit": job.max_moves === 0 ? "none" : job.max_moves,
+    Source: job.source,
+    Path: job.path && h("code", {}, job.path),
+    Meta: job.meta !== undefined && h("code", {}, JSON.stringify(job.meta)),
+  };
+  const known = Object.entries(facts).filter(([, value]) => value);
+  return h("dl.facts", {}, known.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
 }
 
 async function board(job, signal) {
   if (!job.grid) return h("section.card", {}, empty("No board to draw", sentence(job.error)));
-  const text = await (await call(`jobs/${job.id}/drawing`, { signal })).text();
-  return player(new DOMParser().parseFromString(text, "image/svg+xml").documentElement, job.path ?? "", signal);
+  const source = await text(`jobs/${job.id}/drawing`, { signal });
+  const drawing = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
+  return player(drawing, job.path ?? "", signal);
+}
+
+async function showJob({ root, signal }, job) {
+  const [batch, drawing] = await Promise.all([
+    json(batchPath(parseJobID(job.id).batch), { signal }),
+    board(job, signal),
+  ]);
+  root.replaceChildren(
+    heading(job, batch.total),
+    h("div.stack", {}, job.status === "failed" && notice("failed", "Failed.", job.error)),
+    h("div.split", {}, drawing, card("Details", null, details(job))));
 }
 
 export async function jobPage(page, id) {
-  const { root, signal } = page;
-  let shown; // the status on the page
+  let shownStatus;
   await poll(page, async () => {
-    const job = await json(`jobs/${encodeURIComponent(id)}`, { signal, query: { with_puzzles: true, wait: shown === "pending" && "2s" } });
-    if (job.status !== shown) {
-      const [batch, number] = [job.id.split(":")[0], Number(job.id.split(":")[1])];
-      const [{ total }, drawing] = await Promise.all([json(batchPath(batch), { signal }), board(job, signal)]);
-      const neighbour = (text, n) => h("a.button", n >= 1 && n <= total ? { href: jobLink(`${batch}:${n}`) } : { "aria-disabled": "true" }, text);
-      root.replaceChildren(
-        h("div.heading", {},
-          h("div", {}, crumbs([batch, batchLink(batch)]), h("h1", {}, job.name ?? `Job ${count(number)}`, badge(job.status)), h("p.muted", {}, verdict(job))),
-          h("div.actions", {}, neighbour("Previous job", number - 1), neighbour("Next job", number + 1))),
-        h("div.stack", {}, job.status === "failed" && notice("failed", "Failed.", job.error)),
-        h("div.split", {}, drawing, card("Details", null, details(job))));
-      shown = job.status;
+    const query = { with_puzzles: true, wait: shownStatus === "pending" && "2s" };
+    const job = await json(`jobs/${encodeURIComponent(id)}`, { signal: page.signal, query });
+    if (job.status !== shownStatus) {
+      await showJob(page, job);
+      shownStatus = job.status;
     }
-    return shown === "pending" ? 0 : 10; // a retry can still change it
+    return shownStatus === "pending" ? 0 : 10; // A retry can still change a finished job.
   });
 }

@@ -4,7 +4,7 @@ import { h, update } from "./dom.js";
 import { count } from "./format.js";
 import { icon } from "./parts.js";
 
-const mostLetters = 120; // a longer path has only the slider
+const mostLetters = 120; // A longer path has only the slider.
 
 const icons = {
   start: "M6 5h2v14H6zM19 5v14l-10-7z",
@@ -15,23 +15,51 @@ const icons = {
   end: "M16 5h2v14h-2zM5 5v14l10-7z",
 };
 
+const arrowKeys = { ArrowLeft: -1, ArrowRight: 1 };
+
+// control makes a round button. Its ID names its icon.
+function control({ id, title, onclick, classes = "" }) {
+  const attributes = { id, type: "button", title, "aria-label": title, onclick };
+  return h(`button.button.round${classes}`, attributes, icon(icons[id]));
+}
+
+function letterClass(number, currentMove) {
+  if (number === currentMove) return "current";
+  return number < currentMove ? "played" : "";
+}
+
 export function player(drawing, path, signal) {
   const stage = h("div.stage", {}, drawing);
   if (!path) return h("section.card", {}, stage);
 
   const stepSeconds = Number(drawing.dataset.stepSeconds);
-  const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  let position = 0; // in moves, and between two while one is played
+  const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  let position = 0; // It counts moves, and is between two while one is played.
   let target = 0;
   let playing = false;
   let frame;
 
-  const control = (id, title, onclick, selector = "") => h(`button.button.round${selector}`, { id, type: "button", title, "aria-label": title, onclick }, icon(icons[id]));
-  const play = control("play", "Play", toggle, ".primary");
-  const slider = h("input", { type: "range", min: 0, max: path.length, "aria-label": "Move", oninput: () => jump(slider.valueAsNumber) });
+  const play = control({ id: "play", title: "Play", onclick: togglePlaying, classes: ".primary" });
+  const controls = [
+    control({ id: "start", title: "To the start", onclick: () => stopAt(0) }),
+    control({ id: "back", title: "One move back (←)", onclick: () => step(-1) }),
+    play,
+    control({ id: "forward", title: "One move on (→)", onclick: () => step(1) }),
+    control({ id: "end", title: "To the end", onclick: () => stopAt(path.length) }),
+  ];
+  const slider = h("input", {
+    type: "range",
+    min: 0,
+    max: path.length,
+    "aria-label": "Move",
+    oninput: () => stopAt(slider.valueAsNumber),
+  });
   const counter = h("span.number", { id: "move" });
-  const letters = path.length > mostLetters ? [] : [...path].map((letter, i) =>
-    h("button", { type: "button", tabindex: -1, title: `Move ${i + 1}`, onclick: () => jump(i + 1) }, letter));
+  const letters = path.length > mostLetters ? [] : [...path].map(letterButton);
+
+  function letterButton(letter, i) {
+    return h("button", { type: "button", tabindex: -1, title: `Move ${i + 1}`, onclick: () => stopAt(i + 1) }, letter);
+  }
 
   function show() {
     const move = playing ? Math.ceil(position) : target;
@@ -39,50 +67,68 @@ export function player(drawing, path, signal) {
     drawing.setCurrentTime(position * stepSeconds);
     slider.value = move;
     update(counter, `${count(move)} / ${count(path.length)}`);
-    update(play, icon(icons[playing ? "pause" : "play"]));
-    play.title = play.ariaLabel = playing ? "Pause" : "Play";
-    letters.forEach((letter, i) => (letter.className = i + 1 === move ? "current" : i < move ? "played" : ""));
+    update(play, icon(playing ? icons.pause : icons.play));
+    play.title = playing ? "Pause" : "Play";
+    play.ariaLabel = play.title;
+    for (const [i, letter] of letters.entries()) letter.className = letterClass(i + 1, move);
   }
 
-  // glide moves towards a move at so many times the drawing's own speed.
-  function glide(to, speed) {
+  // animateTo goes to a move at so many times the drawing's own speed.
+  function animateTo(move, speed) {
     cancelAnimationFrame(frame);
-    const [from, began] = [position, performance.now()];
-    target = Math.max(0, Math.min(to, path.length));
-    (function advance() {
-      const covered = (speed * (performance.now() - began + 1)) / 1000 / stepSeconds;
+    const from = position;
+    const began = performance.now();
+    target = Math.max(0, Math.min(move, path.length));
+
+    function advance() {
+      const seconds = (performance.now() - began + 1) / 1000; // It is never 0, since the speed may be infinite.
+      const covered = (speed * seconds) / stepSeconds;
       position = target > from ? Math.min(target, from + covered) : Math.max(target, from - covered);
-      playing &&= position !== target;
+      const arrived = position === target;
+      if (arrived) playing = false;
       show();
-      if (position !== target && !signal.aborted) frame = requestAnimationFrame(advance);
-    })();
+      if (!arrived && !signal.aborted) frame = requestAnimationFrame(advance);
+    }
+
+    advance();
   }
 
-  function jump(to, speed = Infinity) {
+  function stopAt(move, speed = Infinity) {
     playing = false;
-    glide(to, speed);
+    animateTo(move, speed);
   }
 
-  const step = (by) => jump((playing ? Math.round(position) : target) + by, still ? Infinity : 2);
+  function step(by) {
+    const from = playing ? Math.round(position) : target;
+    stopAt(from + by, reducedMotion ? Infinity : 2);
+  }
 
-  function toggle() {
-    if (playing) return jump(Math.ceil(position), 1);
+  function togglePlaying() {
+    if (playing) {
+      stopAt(Math.ceil(position), 1);
+      return;
+    }
     if (position === path.length) position = 0;
     playing = true;
-    glide(path.length, 1);
+    animateTo(path.length, 1);
   }
 
-  addEventListener("keydown", (event) => {
-    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (by && stage.isConnected && event.target !== slider && !event.altKey && !event.metaKey) step(by);
-  }, { signal });
-  frame = requestAnimationFrame(still ? show : toggle); // the drawing has a clock only once it is in the page
+  function onKeyDown(event) {
+    const by = arrowKeys[event.key];
+    // The slider has its own use for the arrows, and with Alt or Meta so has the browser.
+    const isTaken = event.target === slider || event.altKey || event.metaKey;
+    if (by && stage.isConnected && !isTaken) step(by);
+  }
 
-  return h("section.card", {}, stage,
+  addEventListener("keydown", onKeyDown, { signal });
+  // The drawing has a clock only once it is in the page.
+  frame = requestAnimationFrame(reducedMotion ? show : togglePlaying);
+
+  return h("section.card", {},
+    stage,
     h("div.player", {},
-      h("div.actions", {},
-        control("start", "To the start", () => jump(0)), control("back", "One move back (←)", () => step(-1)), play,
-        control("forward", "One move on (→)", () => step(1)), control("end", "To the end", () => jump(path.length))),
-      slider, counter,
-      letters.length && h("div.letters", {}, letters)));
+      h("div.actions", {}, controls),
+      slider,
+      counter,
+      letters.length > 0 && h("div.letters", {}, letters)));
 }

@@ -2,24 +2,31 @@
 
 import { json, poll } from "./api.js";
 import { h, update } from "./dom.js";
-import { plural } from "./format.js";
+import { plural, sum } from "./format.js";
 
 export const chartSeconds = 120;
 
 // It fires "change" once a second, with overview and samples of {at, rate} renewed.
 export const system = Object.assign(new EventTarget(), { overview: null, samples: [] });
 
-const showPulse = (tone, text) => update(document.getElementById("pulse"), h("span.badge", { "data-tone": tone }, text));
+// showHealth sets the badge in the top bar.
+function showHealth(tone, text) {
+  update(document.getElementById("pulse"), h("span.badge", { "data-tone": tone }, text));
+}
+
+function alert(error) {
+  if (error) showHealth("failed", error.status ? "no Redis" : "offline");
+}
 
 export function watchSystem(signal) {
-  const alert = (error) => error && showPulse("failed", error.status ? "no Redis" : "offline");
   return poll({ signal, alert }, async () => {
     const overview = await json("workers", { signal });
     const at = Date.now() / 1000;
-    const rate = overview.workers.reduce((sum, worker) => sum + worker.jobs_per_second, 0);
+    const rate = sum(overview.workers, "jobs_per_second");
     system.overview = overview;
-    system.samples = [...system.samples.filter((sample) => sample.at > at - chartSeconds), { at, rate }];
-    showPulse(overview.stalled ? "stalled" : "solved", plural(overview.workers.length, "worker"));
+    system.samples = system.samples.filter((sample) => sample.at > at - chartSeconds);
+    system.samples.push({ at, rate });
+    showHealth(overview.stalled ? "stalled" : "solved", plural(overview.workers.length, "worker"));
     system.dispatchEvent(new Event("change"));
     return 1;
   });
