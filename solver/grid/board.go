@@ -32,7 +32,8 @@ func (b Board) Find(symbols ...Symbol) []Piece {
 	for _, symbol := range symbols {
 		for at, cell := range b.Cells {
 			if cell == symbol.Char {
-				pieces = append(pieces, Piece{symbol, at / b.Cols, at % b.Cols, 1, 1})
+				piece := Piece{Symbol: symbol, Row: at / b.Cols, Col: at % b.Cols, Height: 1, Width: 1}
+				pieces = append(pieces, piece)
 			}
 		}
 	}
@@ -52,7 +53,9 @@ const (
 
 // Delta returns how one step changes the row and the column.
 func (d Direction) Delta() (rows, cols int) {
-	return [4]int{-1, 0, 1, 0}[d], [4]int{0, 1, 0, -1}[d]
+	rows = [4]int{Up: -1, Down: 1}[d]
+	cols = [4]int{Left: -1, Right: 1}[d]
+	return rows, cols
 }
 
 // A Role is what a symbol means to someone who draws it.

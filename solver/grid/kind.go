@@ -35,10 +35,16 @@ type Kind struct {
 	// Generate makes a random board that is valid, though perhaps not solvable,
 	// or says why no board has that shape.
 	Generate func(*rand.Rand, Shape) (Board, error)
+
+	// ReadText, if set, recognises and reads one puzzle in the kind's own text format. It is offered the text at
+	// lines between puzzles, and the rows of a grid in JSON. It may be called concurrently. Without it, a new kind
+	// is read only where it is named, as judge text or JSON.
+	ReadText func(Text) Reading
 }
 
 // ParamCount returns how many numbers follow the rows.
-func (k *Kind) ParamCount() (n int) {
+func (k *Kind) ParamCount() int {
+	n := 0
 	for _, param := range k.Params {
 		n += param.Len
 	}
@@ -69,7 +75,7 @@ type Problem struct {
 	MaxMoves   int    // 0 for no limit
 	No         string // the answer when there is no path within the limit
 	Yes        string // the answer when there is one; if empty, the number of moves
-	BeforePath string // what parts the number from the path; if empty, no path is shown
+	BeforePath string // what separates the number from the path; if empty, no path is shown
 }
 
 // A Shape is what a generated board should look like.

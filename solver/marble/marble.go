@@ -20,18 +20,18 @@ const (
 
 // Kind describes the puzzle.
 func Kind() *grid.Kind {
-	marbles := []grid.Symbol{
-		{Char: red, Name: "red marble", Role: grid.Mover, Count: 1, Color: "#e5484d"},
-		{Char: blue, Name: "blue marble", Role: grid.Mover, Count: 1, Color: "#3e7bfa"},
-	}
+	redMarble := grid.Symbol{Char: red, Name: "red marble", Role: grid.Mover, Count: 1, Color: "#e5484d"}
+	blueMarble := grid.Symbol{Char: blue, Name: "blue marble", Role: grid.Mover, Count: 1, Color: "#3e7bfa"}
 	return &grid.Kind{
 		Name:    "marble",
 		Letters: "URDL",
-		Symbols: append([]grid.Symbol{
+		Symbols: []grid.Symbol{
 			{Char: empty, Name: "empty", Role: grid.Floor},
 			{Char: wall, Name: "wall", Role: grid.Wall},
 			{Char: hole, Name: "hole", Role: grid.Target, Count: 1, Color: "#30a46c"},
-		}, marbles...),
+			redMarble,
+			blueMarble,
+		},
 		MaxSide: 128,
 		Judge:   grid.Judge{MinSide: 3, MaxSide: 10},
 		Problems: []grid.Problem{
@@ -40,32 +40,41 @@ func Kind() *grid.Kind {
 			{Number: 15644, MaxMoves: 10, No: "-1", BeforePath: "\n"},
 			{Number: 15653, No: "-1"},
 		},
-		Pieces:     func(b grid.Board) []grid.Piece { return b.Find(marbles...) },
+		Pieces:     func(b grid.Board) []grid.Piece { return b.Find(redMarble, blueMarble) },
 		Move:       tilt,
-		Won:        func(b grid.Board, marbles []grid.Piece) bool { return dropped(b, &marbles[0]) },
+		Won:        redDropped,
 		NewPlanner: func() grid.Planner { return new(planner) },
-		Work:       func(b grid.Board) int { return len(b.Cells) * (b.Rows + b.Cols) / 8 },
+		Work:       expectedStates,
 		Generate:   generate,
 	}
 }
 
+// redDropped reports whether the red marble has dropped. A tilt that drops the blue one is not allowed.
+func redDropped(b grid.Board, marbles []grid.Piece) bool { return dropped(b, &marbles[0]) }
+
+func expectedStates(b grid.Board) int { return len(b.Cells) * (b.Rows + b.Cols) / 8 }
+
 func dropped(b grid.Board, marble *grid.Piece) bool { return b.At(marble.Row, marble.Col) == hole }
 
 func tilt(b grid.Board, marbles []grid.Piece, dir grid.Direction) bool {
+	redMarble, blueMarble := &marbles[0], &marbles[1]
+	rollMarble(b, redMarble, blueMarble, dir)
+	rollMarble(b, blueMarble, redMarble, dir)
+	rollMarble(b, redMarble, blueMarble, dir) // Blue may have been in its way.
+	return !dropped(b, blueMarble)
+}
+
+// rollMarble moves a marble until it drops, or until the edge, a wall or the other marble stops it.
+func rollMarble(b grid.Board, marble, other *grid.Piece, dir grid.Direction) {
 	down, right := dir.Delta()
-	roll := func(marble, other *grid.Piece) {
-		for !dropped(b, marble) {
-			row, col := marble.Row+down, marble.Col+right
-			if !b.Contains(row, col) || b.At(row, col) == wall ||
-				row == other.Row && col == other.Col && !dropped(b, other) {
-				return
-			}
-			marble.Row, marble.Col = row, col
+	for !dropped(b, marble) {
+		row, col := marble.Row+down, marble.Col+right
+		if !b.Contains(row, col) || b.At(row, col) == wall {
+			return
 		}
+		if row == other.Row && col == other.Col && !dropped(b, other) {
+			return
+		}
+		marble.Row, marble.Col = row, col
 	}
-	red, blue := &marbles[0], &marbles[1]
-	roll(red, blue)
-	roll(blue, red)
-	roll(red, blue) // blue may have been in its way
-	return !dropped(b, blue)
 }

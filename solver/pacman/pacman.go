@@ -39,21 +39,27 @@ func Kind() *grid.Kind {
 	}
 }
 
-// pairs is how many ways there are to place the two.
+// pairs returns about how many ways there are to place the two Pac-Men.
 func pairs(b grid.Board) int {
 	open := b.Count(empty) + 2
 	return open * open / 2
 }
 
+// steer steps both Pac-Men, and reports whether both stayed clear of the ghosts.
 func steer(b grid.Board, both []grid.Piece, dir grid.Direction) bool {
 	down, right := dir.Delta()
 	allowed := true
 	for i := range both {
 		piece := &both[i]
-		row, col := (piece.Row+down+b.Rows)%b.Rows, (piece.Col+right+b.Cols)%b.Cols
-		if cell := b.At(row, col); cell != wall {
-			piece.Row, piece.Col = row, col
-			allowed = allowed && cell != ghost
+		row := (piece.Row + down + b.Rows) % b.Rows
+		col := (piece.Col + right + b.Cols) % b.Cols
+		cell := b.At(row, col)
+		if cell == wall {
+			continue
+		}
+		piece.Row, piece.Col = row, col
+		if cell == ghost {
+			allowed = false
 		}
 	}
 	return allowed

@@ -29,7 +29,10 @@ func Kind() *grid.Kind {
 			{Char: wall, Name: "wall", Role: grid.Wall},
 		},
 		Params: []grid.Param{
-			{Name: "height", Len: 1}, {Name: "width", Len: 1}, {Name: "start", Len: 2}, {Name: "finish", Len: 2},
+			{Name: "height", Len: 1},
+			{Name: "width", Len: 1},
+			{Name: "start", Len: 2},
+			{Name: "finish", Len: 2},
 		},
 		MaxSide:  4096,
 		Judge:    grid.Judge{MinSide: 2, MaxSide: 1000, Spaced: true},
@@ -51,11 +54,21 @@ func Kind() *grid.Kind {
 
 // ends returns the rectangle at its start, and its outline at the finish.
 func ends(b grid.Board) (start, finish grid.Piece) {
-	piece := func(symbol grid.Symbol, row, col int) grid.Piece {
-		return grid.Piece{Symbol: symbol, Row: row - 1, Col: col - 1, Height: b.Params[0], Width: b.Params[1]}
+	start = grid.Piece{
+		Symbol: grid.Symbol{Char: 'R', Name: "rectangle", Role: grid.Mover, Color: "#f76b15"},
+		Height: b.Params[0],
+		Width:  b.Params[1],
+		Row:    b.Params[2] - 1,
+		Col:    b.Params[3] - 1,
 	}
-	return piece(grid.Symbol{Char: 'R', Name: "rectangle", Role: grid.Mover, Color: "#f76b15"}, b.Params[2], b.Params[3]),
-		piece(grid.Symbol{Char: 'F', Name: "finish", Role: grid.Target, Color: "#30a46c"}, b.Params[4], b.Params[5])
+	finish = grid.Piece{
+		Symbol: grid.Symbol{Char: 'F', Name: "finish", Role: grid.Target, Color: "#30a46c"},
+		Height: start.Height,
+		Width:  start.Width,
+		Row:    b.Params[4] - 1,
+		Col:    b.Params[5] - 1,
+	}
+	return start, finish
 }
 
 func check(b grid.Board) error {
@@ -66,7 +79,8 @@ func check(b grid.Board) error {
 	}
 	switch {
 	case start.Height < 1 || start.Width < 1:
-		return fmt.Errorf("the rectangle is %d x %d; its height and width must be at least 1", start.Height, start.Width)
+		return fmt.Errorf("the rectangle is %d x %d; its height and width must be at least 1",
+			start.Height, start.Width)
 	case !fits(b, &start):
 		return outside("start", start)
 	case !fits(b, &finish):
@@ -83,7 +97,8 @@ func fits(b grid.Board, at *grid.Piece) bool {
 
 func coversWall(b grid.Board, at *grid.Piece) bool {
 	for row := range at.Height {
-		if bytes.IndexByte(b.Row(at.Row + row)[at.Col:][:at.Width], wall) >= 0 {
+		covered := b.Row(at.Row + row)[at.Col : at.Col+at.Width]
+		if bytes.IndexByte(covered, wall) >= 0 {
 			return true
 		}
 	}
