@@ -21,7 +21,10 @@ func folderOf(t *testing.T, files map[string]string) string {
 	folder := t.TempDir()
 	for name, text := range files {
 		path := filepath.Join(folder, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -33,7 +36,8 @@ func TestFolder(t *testing.T) {
 	folder := folderOf(t, map[string]string{
 		"case10.in": marbleText, "case9.in": marbleText, "Case011.txt.gz": gzipped(marbleText),
 		"more/1.json": pacmanJSON, "with-answers-inline.txt": marbleText,
-		"case9.out": "1 1\n", "output2.txt": "2 3\n", "README.md": marbleText, ".git/config": marbleText, "Makefile": "all:\n",
+		"case9.out": "1 1\n", "output2.txt": "2 3\n", "README.md": marbleText,
+		".git/config": marbleText, "Makefile": "all:\n",
 	})
 	var warnings, got []string
 	var read, size int64
@@ -64,7 +68,8 @@ func TestPathsWithoutPuzzles(t *testing.T) {
 		t.Errorf("a missing path: got %d jobs and %v, want the error first", len(jobs), err)
 	}
 	for _, files := range []map[string]string{{}, {"1.out": "3\n"}, {"1.in": marbleText, "2.in": ""}} {
-		if _, err := collect(input.Files([]string{good, folderOf(t, files)}, nil, input.Options{})); !errors.Is(err, tasks.ErrInvalid) {
+		_, err := collect(input.Files([]string{good, folderOf(t, files)}, nil, input.Options{}))
+		if !errors.Is(err, tasks.ErrInvalid) {
 			t.Errorf("a folder of %q: got %v, want ErrInvalid", files, err)
 		}
 	}
@@ -105,10 +110,12 @@ func TestSavedInputs(t *testing.T) {
 				if result.Status.HasPath() {
 					outcome = strconv.Itoa(result.Moves())
 				}
-				if got = append(got, outcome); result.Status != tasks.Invalid {
+				got = append(got, outcome)
+				if result.Status != tasks.Invalid {
 					continue
 				}
-				if exit = "1"; !strings.Contains(strings.ToLower(result.Error), strings.ToLower(fields[3])) {
+				exit = "1"
+				if !strings.Contains(strings.ToLower(result.Error), strings.ToLower(fields[3])) {
 					t.Errorf("the error %q does not mention %q", result.Error, fields[3])
 				}
 			}

@@ -3,6 +3,7 @@ package input_test
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -11,45 +12,93 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/puzzleq/puzzleq/internal/input"
+	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// FuzzRead checks that jobs do not depend on how the bytes arrive, and that a
-// valid one reads back from the JSON that is written for it.
+func sameKind() cmp.Option { return cmp.Comparer(func(a, b *grid.Kind) bool { return a == b }) }
+
+// FuzzRead checks that jobs depend neither on how the bytes arrive nor on the strict reader, and that a valid one
+// reads back from the JSON that is written for it.
 func FuzzRead(f *testing.F) {
 	for _, save := range savings() {
 		f.Add(save("3\n" + marbleText + pacmanText + rectangleText))
 	}
+	addCases(f)
 	f.Add(marbleRows + "\n" + rectangleRows + "1 2\n2 1\n3 1\n99999999999 1\n0 0\n")
 	f.Add("[\n" + prettyJSON + ",\n" + with(`"id":7,"z":[1,{"a":"\\"}],"meta":{"b":null},"max_moves":0`) + "]")
-	f.Add(with(`"name":"\u00e9\n"`) + "\n{\"grid\":[\"#\n" + `{"grid":[[0,0]],"height":1,"width":1,"start":[1,1],"finish":[1,2]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		opts := input.Options{MaxBytes: 1 << 20}
 		jobs, err := read(text, opts)
-		if err != nil && !errors.Is(err, tasks.ErrInvalid) && !errors.Is(err, input.ErrTooLarge) || err == nil && len(jobs) == 0 {
+		switch {
+		case errors.Is(err, tasks.ErrInvalid), errors.Is(err, input.ErrTooLarge):
+		case err != nil, len(jobs) == 0:
 			t.Fatalf("got %d jobs and %v", len(jobs), err)
-		}
-		if err == nil {
-			slowly, _ := collect(input.Read("f", iotest.OneByteReader(strings.NewReader(text)), opts))
+		default:
+			r := iotest.OneByteReader(strings.NewReader(text))
+			slowly, _ := collect(input.Read("f", r, opts.With(input.Config{TolerantOnly: true})))
 			if diff := cmp.Diff(jobs, slowly, sameKind()); diff != "" {
-				t.Fatalf("(-whole +byte by byte):\n%s", diff)
+				t.Fatalf("(-whole +byte by byte, without the strict reader):\n%s", diff)
 			}
 		}
 		for _, job := range jobs {
-			if job.Meta != nil && (!json.Valid(job.Meta) || !utf8.Valid(job.Meta)) || !utf8.ValidString(job.Name) {
-				t.Fatalf("malformed labels: %q, %q", job.Name, job.Meta)
-			}
-			if job.Fault == nil && job.Puzzle.Check() == nil {
+			checkLabels(t, job)
+			if isValid(job) {
 				checkRoundTrip(t, job)
 			}
 		}
 	})
 }
 
+// FuzzFormats checks that a format which wants every line takes none from a file of valid puzzles, and that the
+// careful formats can be given any text.
+func FuzzFormats(f *testing.F) {
+	addCases(f)
+	f.Fuzz(func(t *testing.T, text string) {
+		opts := input.Options{MaxBytes: 64 << 10}
+		withFormats, _ := read(text, opts.With(input.Config{MoreKinds: carefulKinds}))
+		for _, job := range withFormats {
+			checkLabels(t, job)
+		}
+		want, err := read(text, opts)
+		isInvalid := func(job tasks.Job) bool { return !isValid(job) }
+		if err != nil || slices.ContainsFunc(want, isInvalid) {
+			return
+		}
+		got, _ := read(text, opts.With(input.Config{MoreKinds: []*grid.Kind{greedy}}))
+		if diff := cmp.Diff(want, got, sameKind()); diff != "" {
+			t.Fatalf("(-without +with the format):\n%s", diff)
+		}
+	})
+}
+
+func addCases(f *testing.F) {
+	f.Helper()
+	for _, file := range caseFiles(f) {
+		for _, c := range loadCases(f, file) {
+			f.Add(c.text)
+		}
+	}
+}
+
+func isValid(job tasks.Job) bool { return job.Fault == nil && job.Puzzle.Check() == nil }
+
+func checkLabels(t *testing.T, job tasks.Job) {
+	t.Helper()
+	isMetaJSON := job.Meta == nil || json.Valid(job.Meta)
+	if !isMetaJSON || !utf8.Valid(job.Meta) || !utf8.ValidString(job.Name) {
+		t.Fatalf("malformed labels: %q, %q", job.Name, job.Meta)
+	}
+}
+
 func checkRoundTrip(t *testing.T, job tasks.Job) {
 	t.Helper()
 	job.Line = 1
-	result := tasks.Result{ID: tasks.JobID{Batch: "b", Number: 1}, Job: job, Outcome: tasks.Outcome{Status: tasks.Unsolvable}}
+	result := tasks.Result{
+		ID:      tasks.JobID{Batch: "b", Number: 1},
+		Job:     job,
+		Outcome: tasks.Outcome{Status: tasks.Unsolvable},
+	}
 	alone, err := job.MarshalJSON()
 	if err != nil {
 		t.Fatal(err)

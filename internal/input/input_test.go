@@ -69,34 +69,29 @@ func read(text string, opts input.Options) ([]tasks.Job, error) {
 	return collect(input.Read("f", strings.NewReader(text), opts))
 }
 
-// expect reads text whole and byte by byte, and returns the warnings. Of an
-// invalid puzzle's description, want need only give the start.
-func expect(t *testing.T, text string, opts input.Options, want ...string) (warnings []string) {
+// expect checks the jobs in text, as describe shows them, and that more kinds change none of them.
+func expect(t *testing.T, text string, want ...string) {
 	t.Helper()
-	for _, r := range []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text))} {
-		warnings, opts.Warn = nil, func(warning string) { warnings = append(warnings, warning) }
-		jobs, err := collect(input.Read("f", r, opts))
+	for _, config := range []input.Config{{}, {MoreKinds: carefulKinds}} {
+		r := iotest.OneByteReader(strings.NewReader(text))
+		jobs, err := collect(input.Read("f", r, input.Options{}.With(config)))
 		if err != nil {
 			t.Fatal(err)
 		}
 		var got []string
 		for i := range jobs {
 			got = append(got, describe(&jobs[i]))
-			if i < len(want) && jobs[i].Puzzle.Check() != nil && strings.HasPrefix(got[i], want[i]) {
-				got[i] = want[i]
-			}
 		}
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Fatalf("reading %.400q (-want +got):\n%s", text, diff)
 		}
 	}
-	return warnings
 }
 
 func gzipped(text string) string {
 	var out bytes.Buffer
 	w := gzip.NewWriter(&out)
-	_, _ = io.WriteString(w, text) // a buffer takes any write
+	_, _ = io.WriteString(w, text) // A buffer takes any write.
 	_ = w.Close()
 	return out.String()
 }
@@ -108,6 +103,7 @@ func TestUnreadableInput(t *testing.T) {
 		"empty":          {"", "f: no puzzle"},
 		"prose":          {"Nothing here.\nGo, Bob!\n", "f: no puzzle"},
 		"answers":        {"1\n0\n1\n1\n10\n11\n-1\n3 NES\n", "f: no puzzle"},
+		"results in CSV": {"id,kind,name,status,moves\n", "results in CSV"},
 		"empty array":    {"[]\n", "f: no puzzle"},
 		"binary":         {"PK\x03\x04\x00\x00\x08\x00\n###\n", "not a text file"},
 		"cut gzip":       {zipped[:len(zipped)-12], "gzip"},
@@ -131,7 +127,8 @@ func TestReadErrorsStayMatchable(t *testing.T) {
 	broken := errors.New("broken")
 	many := strings.Repeat(marbleText, 100)
 	for _, text := range []string{"", many + "4 7\n####", gzipped(many)[:40], strings.Repeat(pacmanJSON, 20)[:700]} {
-		jobs, err := collect(input.Read("f", io.MultiReader(strings.NewReader(text), iotest.ErrReader(broken)), input.Options{}))
+		r := io.MultiReader(strings.NewReader(text), iotest.ErrReader(broken))
+		jobs, err := collect(input.Read("f", r, input.Options{}))
 		if !errors.Is(err, broken) || errors.Is(err, tasks.ErrInvalid) {
 			t.Errorf("got %v, want the reader's error alone", err)
 		}
@@ -141,30 +138,40 @@ func TestReadErrorsStayMatchable(t *testing.T) {
 	}
 }
 
+func TestResultsInCSVAreMatchable(t *testing.T) {
+	t.Parallel()
+	_, err := read("id,kind,name,status,moves\n", input.Options{})
+	if !errors.Is(err, input.ErrResultsCSV) {
+		t.Errorf("got %v, want ErrResultsCSV", err)
+	}
+}
+
 func TestMaxBytesCountsDecompressedBytes(t *testing.T) {
 	t.Parallel()
 	text := strings.Repeat(marbleText, 1000)
-	if _, err := read(gzipped(text), input.Options{MaxBytes: int64(len(text))}); err != nil {
+	size := int64(len(text))
+	if _, err := read(gzipped(text), input.Options{MaxBytes: size}); err != nil {
 		t.Errorf("at the limit: %v", err)
 	}
-	if _, err := read(gzipped(text), input.Options{MaxBytes: int64(len(text)) - 1}); !errors.Is(err, input.ErrTooLarge) {
+	if _, err := read(gzipped(text), input.Options{MaxBytes: size - 1}); !errors.Is(err, input.ErrTooLarge) {
 		t.Errorf("past the limit: got %v, want ErrTooLarge", err)
 	}
 }
 
 func TestStoppingEarly(t *testing.T) {
 	t.Parallel()
-	for _, text := range []string{marbleText + marbleText, "[" + pacmanJSON + "," + pacmanJSON + "]", "4 7\n4 7\n" + marbleText} {
+	array := "[" + pacmanJSON + "," + pacmanJSON + "]"
+	for _, text := range []string{marbleText + marbleText, array, "4 7\n4 7\n" + marbleText} {
 		for _, err := range input.Read("f", strings.NewReader(text), input.Options{}) {
 			if err != nil {
 				t.Error(err)
 			}
-			break // one more yield would panic
+			break // One more yield would panic.
 		}
 	}
 }
 
-// Not parallel: it measures what the whole process allocates.
+// This test is not parallel, since it measures what the whole process allocates.
 func TestRefusalsAllocateLittle(t *testing.T) {
 	row := strings.Repeat("0", 5000) + "\n"
 	for name, test := range map[string]struct {
@@ -184,8 +191,12 @@ func TestRefusalsAllocateLittle(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		jobs, err := read(text, input.Options{})
 		runtime.ReadMemStats(&after)
-		if err != nil || len(jobs) != 2 || !strings.Contains(describe(&jobs[0]), "limit") || describe(&jobs[1]) != pacman {
-			t.Errorf("%s: got %d jobs and %v, want one over a limit and then the next", name, len(jobs), err)
+		if err != nil || len(jobs) != 2 {
+			t.Fatalf("%s: got %d jobs and %v, want two", name, len(jobs), err)
+		}
+		first, second := describe(&jobs[0]), describe(&jobs[1])
+		if !strings.Contains(first, "limit") || second != pacman {
+			t.Errorf("%s: got %q and %q, want one over a limit and then the next", name, first, second)
 		}
 		if used := after.TotalAlloc - before.TotalAlloc; used > test.most {
 			t.Errorf("%s: allocated %d bytes, want at most %d", name, used, test.most)

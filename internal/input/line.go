@@ -2,78 +2,106 @@ package input
 
 import (
 	"bytes"
-	"math"
 	"regexp"
 	"slices"
-	"strconv"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/puzzleq/puzzleq/internal/input/judge"
+	"github.com/puzzleq/puzzleq/internal/input/scan"
 )
 
-const (
-	maxNumbers = 16            // a line with more is not read as numbers
-	maxNumber  = math.MaxInt32 // larger ones are read as this, which no limit allows
-)
+// maxNumbers is the most words in a line that is read as numbers.
+const maxNumbers = 16
 
-// A line is one line of text, read both as cells and as numbers. Often only
-// its neighbours can tell which it is: "1 1" is a size, or two walls.
+// A line is one line of text, read both as cells and as numbers. Often only its neighbours can tell which it is:
+// "1 1" is a size, or two walls.
 type line struct {
-	cells   []byte  // what is left without prefix and separators
-	ends    []int   // where each word ends in cells
-	numbers []int   // the words, if all are whole numbers
-	kinds   kindSet // those that it may be a row of
-	exact   bool    // every cell is a symbol of those kinds
-	counts  bool    // the numbers could be a count, a size or a position
-	blank   bool
-	hashed  bool // it was behind a comment mark that is also a symbol
-	marked  bool // it was behind a comment mark of any kind
-	loose   bool // it is a size in a form that could also be a heading
-	long    bool // it was cut at maxLine
-	json    bool // it starts a JSON value, or is a scrap of one
+	cells   []byte // what is left without comment marks and separators
+	ends    []int  // where each word ends in cells
+	numbers []int  // the words, if all are whole numbers
+
+	kinds    judge.KindSet // those that it may be a row of
+	exact    bool          // every cell is a symbol of those kinds
+	counting bool          // the numbers could be a count, a size or a position, since none has a leading zero
+	blank    bool
+	hashed   bool     // it was behind a '#', which is a comment mark and also a symbol
+	marked   bool     // it was behind a comment mark of any sort
+	loose    bool     // it is a size in a form that could also be a heading
+	long     bool     // it was cut at scan.MaxLine
+	json     bool     // it starts a JSON value, or is a scrap of one
+	note     noteForm // what was cut from its end, if anything
 }
+
+// reset empties the line and keeps its memory.
+func (l *line) reset() { *l = line{cells: l.cells[:0], ends: l.ends[:0], numbers: l.numbers[:0]} }
 
 func (l *line) width() int { return len(l.cells) }
 
-// blankFor reports whether the line is blank beside rows of that width. A lone
-// '#' is an empty comment, except in a board of one column.
+// blankFor reports whether the line is blank beside rows of that width. A lone '#' is an empty comment, except in a
+// board of one column.
 func (l *line) blankFor(cols int) bool { return l.blank && (l.width() == 0 || cols != 1) }
 
 // even reports whether the cells are all spaced or all unspaced.
 func (l *line) even() bool { return len(l.ends) == 1 || len(l.ends) == len(l.cells) }
 
+// spaced reports whether the line has several words.
+func (l *line) spaced() bool { return len(l.ends) > 1 }
+
+// fits reports whether the line is evenly written and has that many cells.
+func (l *line) fits(cols int) bool { return l.width() == cols && l.even() }
+
 // isRow reports whether the line is more like a row than anything else.
-func (l *line) isRow() bool { return l.kinds != 0 && !l.counts && !l.blank }
+func (l *line) isRow() bool { return l.kinds != 0 && !l.counting && !l.blank }
+
+// isNumbers reports whether every word is a whole number.
+func (l *line) isNumbers() bool { return len(l.numbers) > 0 }
 
 // parse fills l from text.
 func (a *alphabet) parse(l *line, text []byte) {
-	*l = line{cells: l.cells[:0], ends: l.ends[:0], numbers: l.numbers[:0], long: len(text) >= maxLine}
-	if rows, cols, ok := cleanSize(text); ok {
-		l.numbers, l.counts = append(l.numbers, rows, cols), true
-		return
-	}
+	l.reset()
+	l.long = len(text) >= scan.MaxLine
 	if rows, cols, ok := looseSize(text); ok {
-		l.numbers, l.counts, l.loose = append(l.numbers, rows, cols), true, true
+		l.setSize(rows, cols)
+		l.loose = true
 		return
 	}
-	text, marks := a.trimComment(text)
+	start, marks := a.skipCommentMarks(text)
+	text = trimComment(text[start:])
 	a.split(l, text)
 	a.classify(l)
-	// A '#' starts a comment unless the line reads well with it as a cell.
-	hash := len(text) > 0 && text[0] == '#'
-	if hash && (l.kinds&a.in['#'] == 0 || !l.even()) {
+	startsWithHash := len(text) > 0 && text[0] == '#'
+	if startsWithHash && !a.hashIsCell(l) {
 		a.split(l, bytes.TrimLeft(text, "#"))
 		a.classify(l)
 		l.hashed = true
 	}
 	l.marked = marks > 0 || l.hashed
-	l.blank = (l.width() == 0 && marks < len("---") || hash && !l.hashed && l.width() == 1) && !l.long
+
+	isRuler := marks >= len("---")
+	isEmpty := l.width() == 0 && !isRuler
+	isLoneHash := startsWithHash && !l.hashed && l.width() == 1
+	l.blank = (isEmpty || isLoneHash) && !l.long
 }
 
-var looseSizeForm = regexp.MustCompile(`^(?:([1-9]\d*) ?[xX×] ?([1-9]\d*)\s*(?:#.*)?|([1-9]\d*)\s+([1-9]\d*)\s+# .*[a-z]{2}.*)$`)
+func (l *line) setSize(rows, cols int) {
+	l.numbers = append(l.numbers, rows, cols)
+	l.counting = true
+}
+
+// hashIsCell reports whether a line reads well with its leading '#' as a cell, as "#..#" does and "# 4 7" does not.
+func (a *alphabet) hashIsCell(l *line) bool { return l.kinds&a.In['#'] != 0 && l.even() }
+
+var looseSizeForm = regexp.MustCompile(`^(?:` +
+	`([1-9]\d*) ?[xX×] ?([1-9]\d*)\s*(?:#.*)?` + `|` +
+	`([1-9]\d*)\s+([1-9]\d*)\s+# .*[a-z]{2}.*` + `)$`)
 
 // looseSize reads "5x7", and "5 7 # rows and columns".
 func looseSize(text []byte) (rows, cols int, ok bool) {
-	if text = bytes.TrimSpace(text); len(text) == 0 || len(text) > 80 || !isDigit(text[0]) || !bytes.ContainsAny(text, "xX×#") {
+	const maxLen = 80
+	text = bytes.TrimSpace(text)
+	if len(text) == 0 || len(text) > maxLen {
+		return 0, 0, false
+	}
+	if !isDigit(text[0]) || !bytes.ContainsAny(text, "xX×#") {
 		return 0, 0, false
 	}
 	match := looseSizeForm.FindSubmatch(text)
@@ -85,158 +113,67 @@ func looseSize(text []byte) (rows, cols int, ok bool) {
 	return rows, cols, true
 }
 
-// trimComment removes comment and quote marks, and counts those in front.
-func (a *alphabet) trimComment(text []byte) (rest []byte, marks int) {
-	for len(text) > 0 && a.in[text[0]] == 0 {
-		c, size := utf8.DecodeRune(text)
-		switch {
-		case c == '-' && len(text) > 1 && isDigit(text[1]):
-			return text, marks
-		case c == '*' || c == '/' || c == '>' || c == '%' || c == '-' || c == '`':
-			marks++
-		case !isSpace(c):
-			text, _, _ = bytes.Cut(text, []byte("//"))
-			return text, marks
-		}
-		text = text[size:]
-	}
-	text, _, _ = bytes.Cut(text, []byte("//"))
-	return text, marks
-}
-
-// split sets l's cells and words. A character outside ASCII becomes one '?'.
-func (a *alphabet) split(l *line, text []byte) {
-	cells, ends, start := l.cells[:0], l.ends[:0], 0
-	for i := 0; i < len(text); i++ {
-		c := a.fold[text[i]]
-		switch {
-		case text[i] >= utf8.RuneSelf:
-			r, size := utf8.DecodeRune(text[i:])
-			switch {
-			case r == '…': // a word processor's three dots
-				cells, c = append(cells, ".."...), '.'
-			case r >= '！' && r <= '～': // full-width ASCII
-				c = a.fold[r-'！'+'!']
-			case isSpace(r), unicode.In(r, unicode.Pi, unicode.Pf):
-			case size == 1 && (text[i] == 0xA0 || text[i] == 0xA1): // wide spaces in Latin-1 and CP949
-			default:
-				c = '?'
-			}
-			i += size - 1
-		case a.in[c] != 0:
-		case c == '\\' && bytes.HasPrefix(text[i:], []byte(`\n`)), c == '*' && bytes.HasPrefix(text[i:], []byte("*/")):
-			c = 0
-			i++
-		case c == '`':
-			c = 0
-		}
-		if c != 0 {
-			cells = append(cells, c)
-		} else if len(cells) > start && text[i] != 0 {
-			ends, start = append(ends, len(cells)), len(cells)
-		}
-	}
-	if len(cells) > start {
-		ends = append(ends, len(cells))
-	}
-	l.cells, l.ends = cells, ends
-}
-
-// respell shortens the words of a spreadsheet's row: "1.0" is "1", and among
-// words that are mostly one symbol each, any other, such as "NaN", is one bad cell.
-func (a *alphabet) respell(l *line) {
-	symbols, start := 0, 0
-	for _, end := range l.ends {
-		if end == start+1 && a.in[l.cells[start]] != 0 {
-			symbols++
-		}
-		start = end
-	}
-	cells, start := l.cells[:0], 0
-	for i, end := range l.ends {
-		word := l.cells[start:end]
-		if _, plain := atoi(word); !plain && len(word) > 1 {
-			if n, ok := wholeNumber(word); ok && len(strconv.Itoa(n)) < len(word) {
-				word = strconv.AppendInt(word[:0], int64(n), 10)
-			} else if symbols*3 >= len(l.ends)*2 {
-				word = []byte("?")
-			}
-		}
-		cells, start = append(cells, word...), end
-		l.ends[i] = len(cells)
-	}
-	l.cells = cells
-}
-
 // classify says what l's words could be.
 func (a *alphabet) classify(l *line) {
 	if !l.even() {
 		a.respell(l)
 	}
-	l.numbers, l.kinds, l.exact = l.numbers[:0], 0, false
-	l.counts = l.width() > 0 && len(l.ends) <= maxNumbers
-	for i, start := 0, 0; i < len(l.ends) && len(l.ends) <= maxNumbers; i++ {
-		word := l.cells[start:l.ends[i]]
-		n, ok := atoi(word)
-		if !ok {
-			l.numbers, l.counts = l.numbers[:0], false
-			break
-		}
-		l.numbers, start = append(l.numbers, n), l.ends[i]
-		l.counts = l.counts && (word[0] != '0' || l.width() == 1)
-	}
-	if l.width() == 0 || l.counts && !l.even() {
+	l.readNumbers()
+	l.kinds = 0
+	l.exact = false
+	if l.width() == 0 || l.counting && !l.even() {
 		return
 	}
-	if l.kinds = a.having(l.cells); l.kinds != 0 {
-		l.exact = true
-	} else if best, most := a.closest(l.cells); most*5 >= l.width()*3 && count(l.cells, &a.ground)*3 >= l.width() {
-		l.kinds = best
+	l.kinds = a.Having(l.cells)
+	l.exact = l.kinds != 0
+	if !l.exact {
+		l.kinds = a.kindsOfDamagedRow(l.cells)
 	}
 }
 
-// holdsRow reports whether a line of text has a word that is a row of that width.
-func (a *alphabet) holdsRow(l *line, width int) bool {
+// kindsOfDamagedRow returns the kinds of a row such as "#.?.#", in which three fifths of the cells are symbols and a
+// third are ground. A word such as "Error" has none.
+func (a *alphabet) kindsOfDamagedRow(cells []byte) judge.KindSet {
+	best, symbols := a.closest(cells)
+	if symbols*5 < len(cells)*3 || a.countGround(cells)*3 < len(cells) {
+		return 0
+	}
+	return best
+}
+
+func (l *line) readNumbers() {
+	l.numbers = l.numbers[:0]
+	l.counting = false
+	if l.width() == 0 || len(l.ends) > maxNumbers {
+		return
+	}
+	leadingZero := false
 	start := 0
 	for _, end := range l.ends {
-		if word := l.cells[start:end]; len(word) == width && width > 2 && a.having(word) != 0 && count(word, &a.ground) > 0 {
-			return len(l.numbers) == 0
+		n, ok := atoi(l.cells[start:end])
+		if !ok {
+			l.numbers = l.numbers[:0]
+			return
+		}
+		l.numbers = append(l.numbers, n)
+		leadingZero = leadingZero || l.cells[start] == '0'
+		start = end
+	}
+	l.counting = !leadingZero || l.width() == 1
+}
+
+// holdsRow reports whether a line of text has a word that is a row of that width, as `row = "#..#"` has.
+func (a *alphabet) holdsRow(l *line, width int) bool {
+	if width <= 2 || l.isNumbers() {
+		return false
+	}
+	start := 0
+	for _, end := range l.ends {
+		word := l.cells[start:end]
+		if len(word) == width && a.Having(word) != 0 && a.countGround(word) > 0 {
+			return true
 		}
 		start = end
 	}
 	return false
-}
-
-// atoi reads a whole number, which may be negative.
-func atoi(word []byte) (n int, ok bool) {
-	sign := 1
-	if len(word) > 0 && word[0] == '-' {
-		sign, word = -1, word[1:]
-	}
-	for _, c := range word {
-		if !isDigit(c) {
-			return 0, false
-		}
-		n = int(min(int64(n)*10+int64(c-'0'), maxNumber))
-	}
-	return sign * n, len(word) > 0
-}
-
-// wholeNumber also reads one written with a point or an exponent.
-func wholeNumber(word []byte) (int, bool) {
-	if n, ok := atoi(word); ok || len(word) == 0 || !isDigit(word[len(word)-1]) {
-		return n, ok
-	}
-	f, err := strconv.ParseFloat(string(word), 64)
-	if err != nil || f != math.Trunc(f) || math.Abs(f) > maxNumber {
-		return 0, false
-	}
-	return int(f), true
-}
-
-func isDigit(c byte) bool { return c-'0' <= 9 }
-
-// isSpace includes the characters that have no width.
-func isSpace(c rune) bool {
-	return c <= ' ' || c >= utf8.RuneSelf && (unicode.IsSpace(c) || unicode.Is(unicode.Cf, c))
 }

@@ -2,131 +2,140 @@ package input
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/korean"
-
-	"github.com/puzzleq/puzzleq/solver"
+	"github.com/puzzleq/puzzleq/internal/input/loosejson"
 	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// maxLabels bounds the bytes of a puzzle's name and meta, which are stored with its result.
-const maxLabels = 1 << 20
+const (
+	maxFields = 1024
+	maxLabels = 1 << 20 // bytes of a puzzle's name and meta, which are stored with its result
+)
+
+// resultFields are ignored, so that results with their puzzles can be read again.
+var resultFields = [...]string{"moves", "path", "error", "source"}
 
 // An object is the members of a JSON puzzle that are not accounted for yet.
 type object struct {
-	members []member
-	absent  []string // the fields that were looked for in vain
+	members []loosejson.Member
+	absent  []string // the fields that were expected in vain, which another member may be a slip for
 	twice   string   // a field that was given more than once
 }
 
-// take removes a field and returns its value, or nil if it is absent or null.
-func (o *object) take(key string) (found value) {
-	for i, m := range slices.Backward(o.members) {
-		if string(m.key) != key {
+// load starts on a new object, and reports whether it has no more than maxFields.
+func (o *object) load(value loosejson.Value) bool {
+	*o = object{members: o.members[:0], absent: o.absent[:0]}
+	for m := range value.Members {
+		o.members = append(o.members, m)
+		if len(o.members) > maxFields {
+			return false
+		}
+	}
+	return true
+}
+
+// remove removes a field and returns its value, or nil if it is absent.
+func (o *object) remove(key string) loosejson.Value {
+	var found loosejson.Value
+	for i := len(o.members) - 1; i >= 0; i-- {
+		if string(o.members[i].Key) != key {
 			continue
 		}
 		if found != nil {
 			o.twice = key
 		}
-		found = m.value
+		found = o.members[i].Value
 		o.members = slices.Delete(o.members, i, i+1)
-	}
-	if found == nil {
-		o.absent = append(o.absent, key)
-	}
-	if string(found) == "null" {
-		return nil
 	}
 	return found
 }
 
-// readRecord emits the job that the record describes.
-func (r *reader) readRecord() {
-	rec := &r.record
-	job := tasks.Job{Line: rec.line, Puzzle: solver.Puzzle{Kind: r.Kind}}
-	b := board{line: rec.line, kinds: r.abc.allowed, cells: r.scratch[:0]}
-	text := r.asUTF8(rec.text)
-	if rec.fault == "" && !json.Valid(text) {
-		rec.fail("malformed JSON: " + json.Unmarshal(text, new(json.RawMessage)).Error())
-	} else if rec.fault == "" && text[0] != '{' {
-		rec.fail(fmt.Sprintf("a puzzle is a JSON object, not %.40s", text))
+// take removes a field that is expected, and returns its value, or nil if it is absent or null.
+func (o *object) take(key string) loosejson.Value {
+	found := o.remove(key)
+	if found == nil {
+		o.absent = append(o.absent, key)
 	}
-	if b.fail(rec.line, rec.fault); b.fault == nil {
-		r.readObject(text, &b, &job)
-	}
-	r.scratch = b.cells
-	r.finish(&b, &job)
+	return unlessNull(found)
 }
 
-// asUTF8 takes text that is not UTF-8 for CP949, and says so once a file.
-func (r *reader) asUTF8(text []byte) []byte {
-	if r.record.fault != "" || utf8.Valid(text) {
-		return text
-	}
-	if !r.recode {
-		r.recode = true
-		r.Warn(fmt.Sprintf("%s:%d: the JSON is not UTF-8; its names and meta were read as CP949", r.name, r.record.line))
-	}
-	text, _ = korean.EUCKR.NewDecoder().Bytes(text) // it replaces what it cannot decode
-	return text
-}
-
-func (r *reader) readObject(text value, b *board, job *tasks.Job) {
-	const maxFields = 1024
-	o := &r.object
-	*o = object{members: o.members[:0], absent: o.absent[:0]}
-	for m := range text.members {
-		if o.members = append(o.members, m); len(o.members) > maxFields {
-			b.fail(b.line, fmt.Sprintf("the JSON object is over the limit of %d fields", maxFields))
-			return
-		}
-	}
-	id, status := o.take("id"), o.take("status")
-	for _, ofResult := range [...]string{"moves", "path", "error", "source"} {
-		o.take(ofResult)
-	}
-	o.absent = append(o.absent[:0], "max_moves") // a second limit is never mere meta
-	name, kind, rows, limit, meta := o.take("name"), o.take("kind"), o.take("grid"), o.take("max_moves"), o.take("meta")
-	job.Name = string(name.text())
-	if name == nil && (status == nil || !isJobID(id.text())) {
-		job.Name = string(id.text())
-	}
-
-	r.readKind(kind, b, job)
-	r.readGrid(rows, b)
-	if job.Puzzle.Kind == nil {
-		job.Puzzle.Kind = r.abc.recognise(b.cells)
-	}
-	if job.Puzzle.Kind != nil {
-		for _, param := range job.Puzzle.Kind.Params {
-			readParam(o.take(param.Name), param, b)
-		}
-	}
-	if n, ok := limit.integer(); limit != nil && (!ok || n < 0) {
-		b.fail(b.line, fmt.Sprintf(`"max_moves" must be a whole number, or 0 for no limit, not %.40s`, limit))
-	} else if job.MaxMoves = n; ok && n == 0 {
-		job.MaxMoves = tasks.NoLimit
-	}
-	if o.twice != "" {
-		b.fail(b.line, fmt.Sprintf("the field %q is given twice", o.twice))
-	}
-	// A misspelt field outranks the faults that it causes.
+// peek returns a field's value and leaves it in place. It returns nil if the field is absent.
+func (o *object) peek(key string) loosejson.Value {
 	for _, m := range o.members {
-		if at := slices.IndexFunc(o.absent, func(field string) bool { return nearMiss(string(m.key), field) }); at >= 0 {
-			b.fault = &tasks.Fault{Line: b.line, Cause: fmt.Sprintf("unknown field %.40q: did you mean %q?", m.key, o.absent[at])}
-			break
+		if string(m.Key) == key {
+			return m.Value
 		}
 	}
-	if job.Meta = mergeMeta(meta, o.members); len(job.Name)+len(job.Meta) > maxLabels {
-		job.Name, job.Meta = "", nil
-		b.fail(b.line, fmt.Sprintf("the name and meta are over the limit of %d MiB", maxLabels>>20))
+	return nil
+}
+
+func unlessNull(v loosejson.Value) loosejson.Value {
+	if v.IsNull() {
+		return nil
 	}
+	return v
+}
+
+// misspelling describes a member that is one slip away from an absent field. It returns "" if there is none.
+func (o *object) misspelling() string {
+	for _, m := range o.members {
+		for _, field := range o.absent {
+			if nearMiss(string(m.Key), field) {
+				return fmt.Sprintf("unknown field %.40q: did you mean %q?", m.Key, field)
+			}
+		}
+	}
+	return ""
+}
+
+// readObject fills the board and the job from a JSON puzzle.
+func (r *reader) readObject(value loosejson.Value, job *tasks.Job) {
+	b, o := &r.board, &r.object
+	if !o.load(value) {
+		b.failf(b.line, "the JSON object is over the limit of %d fields", maxFields)
+		return
+	}
+	o.absent = append(o.absent, "max_moves") // A slip for it is never mere meta, even beside the real one.
+	job.Name = o.takeName()
+	kind := o.take("kind")
+	rows := o.take("grid")
+	limit := o.take("max_moves")
+	meta := o.take("meta")
+
+	r.readKind(kind, job)
+	r.readPuzzle(rows, job)
+	r.readMaxMoves(limit, job)
+	if o.twice != "" {
+		b.failf(b.line, "the field %q is given twice", o.twice)
+	}
+	if cause := o.misspelling(); cause != "" { // It outranks the faults that it causes.
+		b.fault = &tasks.Fault{Line: b.line, Cause: cause}
+	}
+	job.Meta = mergeMeta(meta, o.members)
+	if len(job.Name)+len(job.Meta) > maxLabels {
+		job.Name, job.Meta = "", nil
+		b.failf(b.line, "the name and meta are over the limit of %d MiB", maxLabels>>20)
+	}
+}
+
+// takeName returns the puzzle's name or else its id, unless that is a result's own. It drops a result's fields.
+func (o *object) takeName() string {
+	id := o.remove("id")
+	status := o.remove("status")
+	for _, field := range resultFields {
+		o.remove(field)
+	}
+	if name := o.take("name"); name != nil {
+		return string(name.Text())
+	}
+	idText := unlessNull(id).Text()
+	if unlessNull(status) != nil && isJobID(idText) {
+		return ""
+	}
+	return string(idText)
 }
 
 // isJobID tells a result's own ID from a key that the caller chose.
@@ -136,156 +145,82 @@ func isJobID(id []byte) bool {
 	return ok
 }
 
-func (r *reader) readKind(name value, b *board, job *tasks.Job) {
-	text := string(bytes.TrimSpace(name.text()))
-	if text == "" || r.Kind != nil && strings.EqualFold(text, r.Kind.Name) {
+func (r *reader) readKind(value loosejson.Value, job *tasks.Job) {
+	b := &r.board
+	name := bytes.TrimSpace(value.Text())
+	if len(name) == 0 {
 		return
 	}
-	kind, err := solver.KindNamed(text)
-	switch {
-	case err != nil:
+	kind, err := r.named(string(name))
+	if err != nil {
 		b.fail(b.line, err.Error())
-	case r.Kind != nil:
-		b.fail(b.line, fmt.Sprintf("the puzzle's kind is %s, but %s was asked for", kind.Name, r.Kind.Name))
-	default:
-		job.Puzzle.Kind, b.kinds = kind, r.abc.setOf(kind)
+		return
+	}
+	job.Puzzle.Kind = kind
+	if set := r.abc.SetOf(kind); set != 0 {
+		b.Kinds = set
 	}
 }
 
-// readGrid reads one string, or an array of rows, each a string or an array of cells.
-func (r *reader) readGrid(rows value, b *board) {
-	l := &r.later
-	addText := func(text []byte) {
-		if len(text) == 0 || r.abc.having(text) == 0 {
-			if r.abc.split(l, text); l.width() > 0 && !l.even() {
-				b.fail(b.line, fmt.Sprintf("row %d has spaces between some cells only", b.rows+1))
-			}
-			text = l.cells
-		}
-		if len(text) > 0 {
-			r.addRow(b, text, b.line)
-		}
+// readPuzzle reads the board from "grid" and the kind's own fields, or else from "input".
+func (r *reader) readPuzzle(rows loosejson.Value, job *tasks.Job) {
+	b := &r.board
+	if rows == nil && r.readInputField(job) {
+		return
 	}
-	switch {
-	case rows == nil:
-		b.fail(b.line, `the puzzle has no "grid"`)
-	case rows[0] == '"':
-		for text := range bytes.FieldsFuncSeq(rows.text(), func(c rune) bool { return c == '\n' || c == '\r' }) {
-			addText(text)
-		}
-	case rows[0] == '[':
-		for row := range rows.elements {
-			switch row[0] {
-			case '"':
-				addText(row.text())
-			case '[':
-				r.addCells(row, b)
-			default:
-				b.fail(b.line, fmt.Sprintf("row %d must be a string or an array of cells, not %.40s", b.rows+1, row))
-			}
-			if b.fault != nil {
-				return
-			}
-		}
-	default:
-		b.fail(b.line, fmt.Sprintf(`"grid" must be a string or an array of rows, not %.40s`, rows))
+	r.readGrid(rows, job)
+	if job.Puzzle.Kind == nil || b.params != nil {
+		return
+	}
+	for _, param := range job.Puzzle.Kind.Params {
+		r.readParam(r.object.take(param.Name), param)
 	}
 }
 
-func (r *reader) addCells(row value, b *board) {
-	cells := r.later.cells[:0]
-	for cell := range row.elements {
-		text := bytes.TrimSuffix(cell.text(), []byte(".0"))
-		if len(text) != 1 || r.abc.fold[text[0]] == 0 {
-			b.fail(b.line, fmt.Sprintf("%.40s in row %d, column %d is not one cell", cell, b.rows+1, len(cells)+1))
-			return
-		}
-		if cells = append(cells, r.abc.fold[text[0]]); len(cells) > r.abc.maxSide {
+func (r *reader) readParam(value loosejson.Value, param grid.Param) {
+	b := &r.board
+	if value == nil {
+		b.failf(b.line, "the puzzle has no %q", param.Name)
+		return
+	}
+	numbers := []loosejson.Value{value}
+	if value.IsArray() {
+		numbers = firstElements(value, param.Len+1)
+	}
+	ok := len(numbers) == param.Len
+	for _, number := range numbers {
+		n, whole := wholeNumber(number.Text())
+		b.params = append(b.params, n)
+		ok = ok && whole
+	}
+	if !ok {
+		b.failf(b.line, "%q must be %s, not %.40s", param.Name, plural(param.Len, "whole number"), value)
+	}
+}
+
+func firstElements(array loosejson.Value, n int) []loosejson.Value {
+	elements := make([]loosejson.Value, 0, n)
+	for element := range array.Elements {
+		elements = append(elements, element)
+		if len(elements) == n {
 			break
 		}
 	}
-	r.later.cells = cells
-	r.addRow(b, cells, b.line)
+	return elements
 }
 
-func readParam(numbers value, param grid.Param, b *board) {
-	if numbers == nil {
-		b.fail(b.line, fmt.Sprintf("the puzzle has no %q", param.Name))
+func (r *reader) readMaxMoves(value loosejson.Value, job *tasks.Job) {
+	if value == nil {
 		return
 	}
-	end, whole := len(b.params)+param.Len, true
-	add := func(number value) bool {
-		n, ok := number.integer()
-		b.params, whole = append(b.params, n), ok
-		return ok && len(b.params) <= end
+	b := &r.board
+	n, ok := wholeNumber(value.Text())
+	switch {
+	case !ok || n < 0:
+		b.failf(b.line, `"max_moves" must be a whole number, or 0 for no limit, not %.40s`, value)
+	case n == 0:
+		job.MaxMoves = tasks.NoLimit
+	default:
+		job.MaxMoves = n
 	}
-	if numbers[0] == '[' {
-		numbers.elements(add)
-	} else {
-		add(numbers)
-	}
-	if !whole || len(b.params) != end {
-		b.fail(b.line, fmt.Sprintf("%q must be %s, not %.40s", param.Name, plural(param.Len, "whole number"), numbers))
-	}
-}
-
-// integer reads a whole number, also as 12.0 or "12".
-func (v value) integer() (int, bool) {
-	return wholeNumber(v.text())
-}
-
-// nearMiss reports whether key is field but for letter case, punctuation and
-// one slip after the first letter. So "game" is not taken for "name".
-func nearMiss(key, field string) bool {
-	bare := func(c rune) rune {
-		if c == '_' || c == '-' || c == ' ' {
-			return -1
-		}
-		return c
-	}
-	a, b := strings.Map(bare, strings.ToLower(key)), strings.Map(bare, field)
-	if a == "" || a[0] != b[0] {
-		return false
-	}
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	if len(a) < len(b) {
-		a, b = b, a
-	}
-	return len(a) <= 1 || a[1:] == b ||
-		len(a) == len(b) && (a[1:] == b[1:] || a[0] == b[1] && a[1] == b[0] && a[2:] == b[2:])
-}
-
-// mergeMeta returns meta as it is, or with unknown fields one object sorted by
-// key. A meta that cannot be merged without loss stays whole under "meta".
-func mergeMeta(meta value, unknown []member) json.RawMessage {
-	if len(unknown) == 0 {
-		return json.RawMessage(bytes.Clone(meta))
-	}
-	if len(meta) > maxLabels {
-		return json.RawMessage(meta)
-	}
-	byKey := func(a, b member) int { return bytes.Compare(a.key, b.key) }
-	own := []member{{[]byte("meta"), meta}}
-	if meta == nil || meta[0] == '{' {
-		inner := slices.Collect(meta.members)
-		slices.SortStableFunc(unknown, byKey)
-		clashes := func(m member) bool {
-			_, found := slices.BinarySearchFunc(unknown, m, byKey)
-			return found
-		}
-		if !slices.ContainsFunc(inner, clashes) {
-			own = inner
-		}
-	}
-	all := slices.Concat(own, unknown)
-	slices.SortStableFunc(all, byKey)
-	merged := []byte{'{'}
-	for _, m := range all {
-		key, _ := json.Marshal(string(m.key)) // a string always marshals
-		merged = append(append(append(append(merged, key...), ':'), m.value...), ',')
-	}
-	merged[len(merged)-1] = '}'
-	return merged
 }

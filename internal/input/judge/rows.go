@@ -1,48 +1,45 @@
-package input
+package judge
 
 import (
 	"encoding/binary"
 	"math/bits"
 
+	"github.com/puzzleq/puzzleq/internal/input/scan"
 	"github.com/puzzleq/puzzleq/solver/grid"
 )
 
-// These are shortcuts for lines exactly as a judge writes them. They decide
-// nothing: a line that they decline is read the general way, to the same effect.
-
-// cleanSize reads "ROWS COLS", unless that could be a row of two digits.
-func cleanSize(text []byte) (rows, cols int, ok bool) {
-	if len(text) < len("10 9") || len(text) > len("1000 1000") {
-		return 0, 0, false
-	}
-	for _, c := range text {
-		switch {
-		case c == ' ' && rows == 0 && cols > 0:
-			rows, cols = cols, 0
-		case isDigit(c) && (c != '0' || cols > 0):
-			cols = cols*10 + int(c-'0')
-		default:
-			return 0, 0, false
-		}
-	}
-	return rows, cols, rows > 0 && cols > 0
+// A Board is the rows of a board that have been read so far.
+type Board struct {
+	Rows, Cols int
+	Cells      []byte
+	Kinds      KindSet // those that have every cell so far
 }
 
-// cleanRowAhead returns the kinds of the next line if it is an unspaced row of
-// that width, and otherwise none.
-func (r *reader) cleanRowAhead(cols int) kindSet {
-	if text := r.buf[r.pos:r.end]; cols > 0 && cols < len(text) && text[cols] == '\n' {
-		return r.abc.having(text[:cols])
+// RowKinds returns the kinds of the next line if it has arrived and is a row of that many cells side by side.
+// Otherwise it returns none. It consumes nothing.
+func (a *Alphabet) RowKinds(s *scan.Scanner, cols int) KindSet {
+	text := s.Buffered()
+	if cols <= 0 || cols >= len(text) || text[cols] != '\n' {
+		return 0
 	}
-	return 0
+	return a.Having(text[:cols])
 }
 
-// cleanRows adds the clean rows that come next to a board of known size.
-func (r *reader) cleanRows(b *board) {
-	cols, in := b.cols, &r.abc.in
-	text, cells, kinds, rows := r.buf[r.pos:r.end], b.cells, b.kinds, b.rows
-	for ; rows < b.wantRows && len(text) > cols && text[cols] == '\n'; rows++ {
-		row, left := cells[len(cells):len(cells)+cols], kinds
+// ReadRows adds the rows that come next, until the board has wantRows. b.Cells must have the capacity for them.
+func (a *Alphabet) ReadRows(s *scan.Scanner, b *Board, wantRows int) {
+	a.readUnspacedRows(s, b, wantRows)
+	if b.Rows < wantRows && b.Kinds.Single() {
+		a.readSpacedRows(s, b, wantRows)
+	}
+}
+
+func (a *Alphabet) readUnspacedRows(s *scan.Scanner, b *Board, wantRows int) {
+	// The loop is hot, so it works on local copies.
+	text, in := s.Buffered(), &a.In
+	rows, cols, cells, kinds := b.Rows, b.Cols, b.Cells, b.Kinds
+	for ; rows < wantRows && len(text) > cols && text[cols] == '\n'; rows++ {
+		row := cells[len(cells) : len(cells)+cols]
+		left := kinds
 		for i, c := range text[:len(row)] {
 			row[i] = c
 			left &= in[c]
@@ -50,22 +47,29 @@ func (r *reader) cleanRows(b *board) {
 		if left == 0 {
 			break
 		}
-		text, cells, kinds = text[cols+1:], cells[:len(cells)+cols], left
+		text = text[cols+1:]
+		cells = cells[:len(cells)+cols]
+		kinds = left
 	}
-	r.pos = r.end - len(text)
-	if rows < b.wantRows && kinds.single() {
-		base, free, ok := symbolBits(r.abc.first(kinds))
-		for ; ok && rows < b.wantRows; rows++ {
-			text = r.window(2*cols + 1)
-			n := compact(cells[len(cells):len(cells)+cols], text, base, free)
-			if n == 0 {
-				break
-			}
-			r.pos, cells = r.pos+n, cells[:len(cells)+cols]
+	added := rows - b.Rows
+	s.AdvanceLines(added*(cols+1), added)
+	b.Rows, b.Cells, b.Kinds = rows, cells, kinds
+}
+
+func (a *Alphabet) readSpacedRows(s *scan.Scanner, b *Board, wantRows int) {
+	base, free, ok := symbolBits(a.First(b.Kinds))
+	if !ok {
+		return
+	}
+	for ; b.Rows < wantRows; b.Rows++ {
+		end := len(b.Cells) + b.Cols
+		n := compact(b.Cells[len(b.Cells):end], s.Window(2*b.Cols+1), base, free)
+		if n == 0 {
+			return
 		}
+		s.AdvanceLines(n, 1)
+		b.Cells = b.Cells[:end]
 	}
-	r.lineNo += rows - b.rows
-	b.cells, b.kinds, b.rows = cells, kinds, rows
 }
 
 // symbolBits reports whether a kind's symbols are exactly the bytes that equal
@@ -88,12 +92,14 @@ func compact(row, text []byte, base, free byte) int {
 	if len(text) < n || text[n-1] != '\n' {
 		return 0
 	}
+	// Each 16-bit lane holds a cell and the space after it. diff collects the bits that differ from want.
 	const lanes = 0x0001_0001_0001_0001
 	want := (uint64(base) | ' '<<8) * lanes
 	var diff uint64
 	i := 0
 	for ; i+16 < len(row); i += 16 {
-		from, to := (*[32]byte)(text[2*i:2*i+32]), (*[16]byte)(row[i:i+16])
+		from := (*[32]byte)(text[2*i : 2*i+32])
+		to := (*[16]byte)(row[i : i+16])
 		le := binary.LittleEndian
 		a, b, c, d := le.Uint64(from[:]), le.Uint64(from[8:]), le.Uint64(from[16:]), le.Uint64(from[24:])
 		diff |= (a ^ want) | (b ^ want) | (c ^ want) | (d ^ want)

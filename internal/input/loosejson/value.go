@@ -1,36 +1,56 @@
-package input
+package loosejson
 
 import (
 	"bytes"
 	"encoding/json"
 )
 
-// A value is valid JSON with no space between its tokens, or nil for none.
+// A Value is valid JSON with no space between its tokens, or nil for none.
 // Walking it in place is several times quicker than encoding/json, and keeps
 // numbers as they were written.
-type value []byte
+type Value []byte
 
-// A member is one field of an object.
-type member struct {
-	key   []byte
-	value value
+// Parse is the strict check. It returns a record's text as a Value, or says why it is not JSON.
+func Parse(text []byte) (Value, error) {
+	if json.Valid(text) {
+		return text, nil
+	}
+	return nil, json.Unmarshal(text, new(json.RawMessage))
 }
 
-// text returns a string's contents, and any other value as it is written.
-func (v value) text() []byte {
-	if len(v) == 0 || v[0] != '"' {
+// A Member is one field of an object.
+type Member struct {
+	Key   []byte
+	Value Value
+}
+
+// IsObject reports whether the value is an object.
+func (v Value) IsObject() bool { return len(v) > 0 && v[0] == '{' }
+
+// IsArray reports whether the value is an array.
+func (v Value) IsArray() bool { return len(v) > 0 && v[0] == '[' }
+
+// IsString reports whether the value is a string.
+func (v Value) IsString() bool { return len(v) > 0 && v[0] == '"' }
+
+// IsNull reports whether the value is null.
+func (v Value) IsNull() bool { return string(v) == "null" }
+
+// Text returns a string's contents, and any other value as it is written.
+func (v Value) Text() []byte {
+	if !v.IsString() {
 		return v
 	}
 	if bytes.IndexByte(v, '\\') < 0 {
 		return v[1 : len(v)-1]
 	}
 	var text string
-	_ = json.Unmarshal(v, &text) // v is a valid string
+	_ = json.Unmarshal(v, &text) // It is a valid string.
 	return []byte(text)
 }
 
-// elements yields those of an array, or an object's keys and values in turn.
-func (v value) elements(yield func(value) bool) {
+// Elements yields the elements of an array, or an object's keys and values in turn.
+func (v Value) Elements(yield func(Value) bool) {
 	start, depth := 1, 0
 	for i := 1; i < len(v)-1; i++ {
 		switch v[i] {
@@ -59,15 +79,15 @@ func (v value) elements(yield func(value) bool) {
 	}
 }
 
-// members yields those of an object.
-func (v value) members(yield func(member) bool) {
-	var key value
-	for element := range v.elements {
+// Members yields the members of an object.
+func (v Value) Members(yield func(Member) bool) {
+	var key Value
+	for element := range v.Elements {
 		if key == nil {
 			key = element
 			continue
 		}
-		if !yield(member{key.text(), element}) {
+		if !yield(Member{Key: key.Text(), Value: element}) {
 			return
 		}
 		key = nil

@@ -1,0 +1,122 @@
+package input
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/puzzleq/puzzleq/internal/input/scan"
+	"github.com/puzzleq/puzzleq/solver"
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+// A stream is what the files of one input share.
+type stream struct {
+	opts Options
+	testHooks
+	catalog
+
+	yield   func(tasks.Job, error) bool
+	stopped bool // yield wants no more
+	jobs    int
+	skipped skips
+
+	buffer      []byte // each file's scanner uses it in turn
+	trialBuffer []byte // each trial's scanner uses it in turn
+	scratch     []byte // each board's cells in turn
+
+	size, rawBytes, decodedBytes int64
+}
+
+// skips counts the lines that were part of no puzzle, and places the first.
+type skips struct {
+	count int
+	file  string
+	line  int
+}
+
+func newStream(opts Options, yield func(tasks.Job, error) bool) *stream {
+	s := &stream{opts: opts, yield: yield, buffer: make([]byte, scan.BufferSize)}
+	if opts.hooks != nil {
+		s.testHooks = *opts.hooks
+	}
+	kinds := append(solver.Kinds(), s.moreKinds...)
+	s.catalog = newCatalog(kinds).forcing(opts.Kind)
+	return s
+}
+
+// side returns a stream for a reading on the side, which gives its jobs to found and warns of nothing.
+func (s *stream) side(kinds catalog, found func(tasks.Job) (more bool)) *stream {
+	return &stream{
+		testHooks: testHooks{tolerantOnly: s.tolerantOnly},
+		catalog:   kinds,
+		yield:     func(job tasks.Job, _ error) bool { return found(job) },
+	}
+}
+
+// read yields the puzzles of one file.
+func (s *stream) read(name string, raw io.Reader) error {
+	text, err := Decode(s.withProgress(raw))
+	if err == nil {
+		scanner := scan.New(s.bounded(text), s.buffer)
+		err = newReader(s, name, scanner).readFile()
+	}
+	if err != nil && name != "" {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return err
+}
+
+func (s *stream) withProgress(raw io.Reader) io.Reader {
+	if s.opts.Progress == nil {
+		return raw
+	}
+	return readFunc(func(p []byte) (int, error) {
+		n, err := raw.Read(p)
+		s.rawBytes += int64(n)
+		s.opts.Progress(s.rawBytes, s.size)
+		return n, err
+	})
+}
+
+func (s *stream) bounded(text io.Reader) io.Reader {
+	if s.opts.MaxBytes <= 0 {
+		return text
+	}
+	return readFunc(func(p []byte) (int, error) {
+		n, err := text.Read(p)
+		s.decodedBytes += int64(n)
+		if s.decodedBytes > s.opts.MaxBytes {
+			return 0, fmt.Errorf("%w: the limit is %d bytes", ErrTooLarge, s.opts.MaxBytes)
+		}
+		return n, err
+	})
+}
+
+// close ends the stream, with err if there is one.
+func (s *stream) close(err error) {
+	switch {
+	case s.stopped:
+	case err != nil:
+		s.yield(tasks.Job{}, err)
+	case s.skipped.count > 0:
+		s.warnf("skipped %s of text outside the puzzles, starting at %s:%d",
+			plural(s.skipped.count, "line"), s.skipped.file, s.skipped.line)
+	}
+}
+
+func (s *stream) warnf(format string, args ...any) {
+	if s.opts.Warn != nil {
+		s.opts.Warn(fmt.Sprintf(format, args...))
+	}
+}
+
+type readFunc func([]byte) (int, error)
+
+func (f readFunc) Read(p []byte) (int, error) { return f(p) }
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
