@@ -2,104 +2,166 @@ package verify
 
 import (
 	"bytes"
-	"encoding/json"
-	"errors"
-	"io"
 	"math"
-	"runtime"
-	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
+	"github.com/puzzleq/puzzleq/internal/input/loosejson"
+	"github.com/puzzleq/puzzleq/internal/input/scan"
 	"github.com/puzzleq/puzzleq/tasks"
 )
+
+// answerJSON has no limits of its own, since a right path can be millions of moves long.
+var answerJSON = loosejson.Options{
+	MaxBytes:  math.MaxInt,
+	MaxString: math.MaxInt,
+	MaxDepth:  math.MaxInt,
+	AnyValue:  true,
+	AnyIndent: true,
+}
 
 // isJSON reports whether answers are JSON. Its first lines may be a fence or junk.
 func isJSON(text []byte) bool {
 	head := bytes.TrimSpace(text[:min(len(text), 4096)])
-	return bytes.HasPrefix(head, []byte("{")) || bytes.Contains(head, []byte(`{"`)) || bytes.HasPrefix(head, []byte("["))
+	opensValue := bytes.HasPrefix(head, []byte("{")) || bytes.HasPrefix(head, []byte("["))
+	return opensValue || bytes.Contains(head, []byte(`{"`))
 }
 
-// parseJSON reads JSON Lines, in which a broken line costs only itself, or else
-// an array or objects that run over several lines.
+// parseJSON reads an array, or objects that run over several lines, if all of it is well formed. It reads anything
+// else as JSON Lines, in which a broken line costs only itself.
 func parseJSON(text []byte) []answer {
-	rows := bytes.Split(text, []byte("\n"))
-	if first := bytes.TrimSpace(rows[0]); !bytes.HasPrefix(first, []byte("{")) || !json.Valid(first) {
-		if values, err := splitValues(text); err == nil {
-			rows = values
+	if !startsAsJSONLines(text) {
+		if answers, ok := parseValues(text); ok {
+			return answers
 		}
 	}
-	rows = slices.DeleteFunc(rows, func(row []byte) bool {
-		row = bytes.TrimSpace(row)
-		return len(row) == 0 || bytes.HasPrefix(row, []byte("```"))
-	})
-	answers, cores := make([]answer, len(rows)), runtime.GOMAXPROCS(0)
-	var parsing sync.WaitGroup
-	for core := range cores {
-		parsing.Go(func() {
-			for i := len(rows) * core / cores; i < len(rows)*(core+1)/cores; i++ {
-				answers[i] = parseObject(bytes.TrimSpace(rows[i]))
-			}
-		})
-	}
-	parsing.Wait()
-	return answers
+	return parseLines(text)
 }
 
-func splitValues(text []byte) ([][]byte, error) {
-	var values [][]byte
-	for decoder := json.NewDecoder(bytes.NewReader(text)); ; {
-		list := make([]json.RawMessage, 1)
-		if err := decoder.Decode(&list[0]); errors.Is(err, io.EOF) {
-			return values, nil
-		} else if err != nil {
-			return nil, err
+// startsAsJSONLines reports whether the first line is one whole object.
+func startsAsJSONLines(text []byte) bool {
+	first, _, _ := bytes.Cut(text, []byte("\n"))
+	record := loosejson.NewReader(scan.OfText(first), answerJSON).ReadLine()
+	value, ok := valueOf(record)
+	return ok && value.IsObject()
+}
+
+// parseValues reports whether the text holds nothing but JSON values and code fences.
+func parseValues(text []byte) ([]answer, bool) {
+	scanner := scan.OfText(text)
+	reader := loosejson.NewReader(scanner, answerJSON)
+	answers := []answer{}
+	wellFormed := true
+	add := func(record *loosejson.Record) bool {
+		if record.Stray && isFence(record.Text) {
+			return true
 		}
-		if array := list[0]; array[0] == '[' {
-			list = nil
-			_ = json.Unmarshal(array, &list) // the decoder has checked it
+		value, ok := valueOf(record)
+		if !ok {
+			wellFormed = false
+			return false
 		}
-		for _, value := range list {
-			values = append(values, value)
+		answers = append(answers, parseAnswer(value))
+		return true
+	}
+	for len(scanner.Window(1)) > 0 {
+		if err := reader.Read(add); err != nil || !wellFormed {
+			return nil, false
+		}
+	}
+	return answers, true
+}
+
+// parseLines makes one answer of each line that is not blank or a code fence.
+func parseLines(text []byte) []answer {
+	scanner := scan.OfText(text)
+	reader := loosejson.NewReader(scanner, answerJSON)
+	answers := make([]answer, 0, bytes.Count(text, []byte("\n"))+1)
+	for {
+		line, ok := scanner.PeekLine(0)
+		if !ok {
+			return answers
+		}
+		line = bytes.TrimSpace(line) // It stays valid, since a scanner never moves a text in memory.
+		if len(line) == 0 || isFence(line) {
+			scanner.SkipLine()
+			continue
+		}
+		value, ok := valueOf(reader.ReadLine())
+		if ok && value.IsObject() {
+			answers = append(answers, parseAnswer(value))
+		} else {
+			answers = append(answers, notAnObject(line))
 		}
 	}
 }
 
-// A field is any JSON value as text: a string's content, and otherwise its source.
+func isFence(line []byte) bool { return bytes.HasPrefix(line, []byte("```")) }
+
+// valueOf returns a record's value, and reports whether it has one.
+func valueOf(record *loosejson.Record) (loosejson.Value, bool) {
+	if record.Stray || record.Fault != "" {
+		return nil, false
+	}
+	value, err := loosejson.Parse(record.Text)
+	return value, err == nil
+}
+
+func notAnObject(text []byte) answer { return garbledf("%.40q is not a JSON object", text) }
+
+// A field is any JSON value as text: a string's content, and otherwise its source. Null is not given.
 type field struct {
 	text  string
 	given bool
 }
 
-func (f *field) UnmarshalJSON(value []byte) error {
-	switch f.given = string(value) != "null"; {
-	case value[0] == '"' && bytes.IndexByte(value, '\\') >= 0:
-		return json.Unmarshal(value, &f.text)
-	case f.given:
-		f.text = string(bytes.Trim(value, `"`))
+func fieldOf(value loosejson.Value) field {
+	if value.IsNull() {
+		return field{}
 	}
-	return nil
+	return field{text: string(value.Text()), given: true}
 }
 
-func parseObject(row []byte) answer {
-	var object struct {
-		Name, ID, Status, Moves, Path field
-		Meta                          json.RawMessage
+// parseAnswer takes the keys of an object in any letter case. Of a key that is given twice, the last counts.
+func parseAnswer(value loosejson.Value) answer {
+	if !value.IsObject() {
+		return notAnObject(value)
 	}
-	if err := json.Unmarshal(row, &object); err != nil || row[0] != '{' {
-		return garbledf("%.40q is not a JSON object", row)
-	}
-	a := parseClaim(object.Status, object.Moves, object.Path)
-	a.name, a.meta = object.Name.text, object.Meta
-	if !object.Name.given {
-		// As in puzzles, an id serves as the name, unless it is a result's own.
-		if _, err := tasks.ParseJobID(object.ID.text); err != nil || !object.Status.given {
-			a.name = object.ID.text
+	var name, id, status, moves, path field
+	var meta []byte
+	for member := range value.Members {
+		switch string(bytes.ToLower(member.Key)) {
+		case "name":
+			name = fieldOf(member.Value)
+		case "id":
+			id = fieldOf(member.Value)
+		case "status":
+			status = fieldOf(member.Value)
+		case "moves":
+			moves = fieldOf(member.Value)
+		case "path":
+			path = fieldOf(member.Value)
+		case "meta":
+			meta = bytes.Clone(member.Value)
 		}
 	}
+	a := parseClaim(status, moves, path)
+	a.meta = meta
+	a.name = name.text
+	if !name.given && !isResultID(id, status) { // As in puzzles, an id serves as the name.
+		a.name = id.text
+	}
 	return a
+}
+
+// isResultID tells a result's own ID from a key that the caller chose.
+func isResultID(id, status field) bool {
+	if !status.given {
+		return false
+	}
+	_, err := tasks.ParseJobID(id.text)
+	return err == nil
 }
 
 func parseClaim(status, moves, path field) answer {
@@ -118,17 +180,29 @@ func parseClaim(status, moves, path field) answer {
 	default:
 		return garbledf("%.40q is not a status", status.text)
 	}
-	a := answer{claim: solvable, hasMoves: moves.given, hasPath: path.given, path: strings.Map(pathLetter, path.text)}
-	if moves.given {
-		count, err := strconv.ParseFloat(moves.text, 64) // data frames write 5 as 5.0
-		switch a.moves = int(count); {
-		case err != nil || count != math.Trunc(count) || count < -1 || count > math.MaxInt32:
-			return garbledf("%.40q is not a number of moves", moves.text)
-		case count == -1 && a.path == "" && status.text == "":
-			return answer{claim: unsolvable}
-		}
+	a := answer{claim: solvable, hasPath: path.given, path: strings.Map(pathLetter, path.text)}
+	if !moves.given {
+		return a
 	}
+	count, ok := parseMoves(moves.text)
+	if !ok {
+		return garbledf("%.40q is not a number of moves", moves.text)
+	}
+	if count == -1 && a.path == "" && status.text == "" {
+		return answer{claim: unsolvable}
+	}
+	a.hasMoves = true
+	a.moves = count
 	return a
+}
+
+// parseMoves reads a count of moves, or -1. Data frames write 5 as 5.0.
+func parseMoves(text string) (int, bool) {
+	count, err := strconv.ParseFloat(text, 64)
+	if err != nil || count != math.Trunc(count) {
+		return 0, false
+	}
+	return int(count), count >= -1 && count <= math.MaxInt32
 }
 
 // pathLetter lets a path be in either case, spaced out, or an array of letters.

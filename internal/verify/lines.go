@@ -25,17 +25,24 @@ func (l lines) cut() (first string, rest lines) {
 
 func (l lines) count() int {
 	count := 0
-	for line, rest := l.cut(); line != ""; line, rest = rest.cut() {
+	for l.take() != "" {
 		count++
 	}
 	return count
 }
 
+// take consumes the next line.
+func (l *lines) take() string {
+	first, rest := l.cut()
+	*l = rest
+	return first
+}
+
 // next takes the answer to a puzzle of some kind, which may be unknown. Unless a
 // problem was chosen, a path is welcome where the kind's judge wants none.
 func (l *lines) next(kind *grid.Kind, chosen *grid.Problem) answer {
-	var line string
-	switch line, *l = l.cut(); tasks.Status(strings.ToLower(line)) {
+	line := l.take()
+	switch tasks.Status(strings.ToLower(line)) {
 	case "", tasks.Failed, tasks.Canceled, tasks.Pending:
 		return answer{}
 	case tasks.Invalid:
@@ -54,24 +61,31 @@ func (l *lines) next(kind *grid.Kind, chosen *grid.Problem) answer {
 	case problem.Yes != "":
 		return garbledf("%.40q is neither %s nor %s", line, problem.Yes, problem.No)
 	}
+	a := l.movesAndPath(line, kind, problem)
+	if a.hasPath && problem == chosen && problem.BeforePath == "" {
+		return garbledf("problem %d wants no path after the number", problem.Number)
+	}
+	return a
+}
+
+// movesAndPath reads a line that should give the number of moves. It takes the next line too if that is the path.
+func (l *lines) movesAndPath(line string, kind *grid.Kind, problem *grid.Problem) answer {
 	words := strings.Fields(line)
 	moves, err := strconv.Atoi(words[0])
 	if err != nil || moves < 0 || len(words) > 2 {
 		return garbledf("%.40q is neither an answer nor %s", line, problem.No)
 	}
 	a := answer{claim: solvable, hasMoves: true, moves: moves, hasPath: true}
-	switch below, rest := l.cut(); {
+	below, _ := l.cut()
+	switch {
 	case len(words) == 2:
 		a.path = words[1]
 	case isPath(below, kind, problem):
-		a.path, *l = below, rest
+		a.path = l.take()
 	case problem.BeforePath != "" && moves > 0:
 		return garbledf("%.40q has no path after it", line)
 	default:
 		a.hasPath = false
-	}
-	if a.hasPath && problem == chosen && problem.BeforePath == "" {
-		return garbledf("problem %d wants no path after the number", problem.Number)
 	}
 	return a
 }
@@ -82,7 +96,10 @@ func isPath(line string, kind *grid.Kind, problem *grid.Problem) bool {
 	if line == "" || line[0] < 'A' {
 		return false
 	}
-	return strings.Trim(line, kind.Letters) == "" || problem.BeforePath == "\n" && !isStatus(line)
+	if strings.Trim(line, kind.Letters) == "" {
+		return true
+	}
+	return problem.BeforePath == "\n" && !isStatus(line)
 }
 
 func isStatus(word string) bool {

@@ -31,7 +31,8 @@ func ReadSheet(r io.Reader) (*Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	if text = bytes.TrimSpace(text); !isJSON(text) {
+	text = bytes.TrimSpace(text)
+	if !isJSON(text) {
 		return &Sheet{lines: lines(text)}, nil
 	}
 	s := &Sheet{answers: parseJSON(text), named: map[string][]int{}}
@@ -52,9 +53,10 @@ func (s *Sheet) Judge(puzzles iter.Seq2[*tasks.Result, error], problem *grid.Pro
 		judge := func(a *answer, want *tasks.Result) bool {
 			a.used = true
 			kind := want.Puzzle.Kind
-			return yield(a.judge(want, kind != nil && output.ProblemFor(kind, problem).Yes != ""), nil)
+			yesOrNo := kind != nil && output.ProblemFor(kind, problem).Yes != ""
+			return yield(a.judge(want, yesOrNo), nil)
 		}
-		again := map[string]tasks.Result{}
+		again := map[string]tasks.Result{} // the puzzles that have further answers, by name
 		for want, err := range puzzles {
 			if err == nil {
 				err = undecided(want)
@@ -63,7 +65,8 @@ func (s *Sheet) Judge(puzzles iter.Seq2[*tasks.Result, error], problem *grid.Pro
 				yield(Verdict{}, err)
 				return
 			}
-			if !judge(s.take(want, problem), want) {
+			a := s.take(want, problem)
+			if !judge(a, want) {
 				return
 			}
 			if len(s.named[want.Name]) > 0 {
@@ -71,15 +74,19 @@ func (s *Sheet) Judge(puzzles iter.Seq2[*tasks.Result, error], problem *grid.Pro
 			}
 		}
 		for i := range s.answers {
-			if a := &s.answers[i]; !a.used {
-				if want, ok := again[a.name]; ok && !judge(a, &want) {
-					return
-				}
+			a := &s.answers[i]
+			want, ok := again[a.name]
+			if a.used || !ok {
+				continue
+			}
+			if !judge(a, &want) {
+				return
 			}
 		}
 	}
 }
 
+// take returns the answer to a puzzle, which claims nothing if there is none.
 func (s *Sheet) take(want *tasks.Result, problem *grid.Problem) *answer {
 	if s.answers == nil {
 		return new(s.lines.next(want.Puzzle.Kind, problem))
@@ -89,7 +96,9 @@ func (s *Sheet) take(want *tasks.Result, problem *grid.Problem) *answer {
 		return &s.answers[queue[0]]
 	}
 	if at := want.ID.Number - 1; at < len(s.answers) {
-		if a := &s.answers[at]; !a.used && (a.name == "" || want.Name == "") {
+		a := &s.answers[at]
+		bothNamed := a.name != "" && want.Name != ""
+		if !a.used && !bothNamed {
 			return a
 		}
 	}
@@ -106,8 +115,10 @@ func (s *Sheet) Leftover() string {
 		if a.used {
 			continue
 		}
-		if count, first = count+1, fmt.Sprintf("is named %.60q", a.name); a.name == "" {
-			first = "has no name"
+		count++
+		first = "has no name"
+		if a.name != "" {
+			first = fmt.Sprintf("is named %.60q", a.name)
 		}
 	}
 	if count == 0 {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"iter"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -45,7 +46,8 @@ func collect(t *testing.T, verdicts iter.Seq2[verify.Verdict, error]) (all []ver
 		if err != nil {
 			t.Fatal(err)
 		}
-		all, reasons = append(all, v), reasons+" "+string(v.Reason)
+		all = append(all, v)
+		reasons += " " + string(v.Reason)
 	}
 	return all, strings.TrimSpace(reasons)
 }
@@ -60,46 +62,132 @@ func judged(t *testing.T, puzzles, answers string, number int) (all []verify.Ver
 	return all, reasons, sheet.Leftover()
 }
 
-func TestReasons(t *testing.T) {
-	for _, test := range []struct {
-		puzzles, answers string
-		problem          int
-		want             string
-	}{
-		{strings.Repeat(corner, 7), "2\r\n\r\n3\r-1\ntwo\n2 RD\n2\nDR", 0, "ok wrong_count wrong_verdict malformed ok ok missing"},
-		{strings.Repeat(corner, 4), "2\nRD\n2\n2\nDX\n3\nLDR\n", 15644, "ok malformed illegal_move not_shortest"},
-		{corner + corner, "2\nDR\n2\n", 13460, "malformed ok"},
-		{corner + corner + corner + bothDrop + tooFar, "1\n0\n2\n0\n1\n", 13459, "ok wrong_verdict malformed ok wrong_verdict"},
-		{strings.Repeat(haunted, 6), "2 EE\n2 SE\n1 E\n3 EE\nIMPOSSIBLE\n-1", 0, "ok illegal_move does_not_win wrong_count wrong_verdict malformed"},
-		{tooFar + tooFar + bothDrop + standing, "-1\n2\n1\n0\n", 0, "ok wrong_verdict wrong_verdict ok"},
-		{noHole + noHole + corner + corner, "INVALID\n-1\nINVALID\nPENDING", 0, "ok wrong_verdict wrong_verdict missing"},
-		{corner, "", 0, "missing"},
-		{corner, "\xff\xfe2\x00\n\x00", 0, "ok"},
+// A sheetCase is some answers to some puzzles, and the reasons that they should get.
+type sheetCase struct {
+	puzzles, answers string
+	problem          int
+	want             string
+}
 
-		{strings.Repeat(corner, 6), `{"path":"r, d"}
-			{"path":["D","R"],"moves":2.0}
-			{"moves":"2"}
-			{"status":"solved"}
-			{"moves":2.5}
-			{"answer":2}`, 0, "ok ok ok malformed malformed malformed"},
-		{strings.Repeat(tooFar, 4), `[{"status":"unsolvable"},{"moves":-1},{"status":"over_limit","path":"DR"},{"path":"DR"}]`, 0, "ok ok ok wrong_verdict"},
-		{corner + corner + standing, "```json\n{\"moves\":\n{\"path\":\"DRL\"}\n{\"path\":\"\"}\n```", 0, "malformed illegal_move ok"},
-		{corner, "{\n \"status\": \"solved\"\n}", 13459, "ok"},
-		{corner + bothDrop + haunted, `{"name":"haunted","path":"EE"} {"id":"corner","moves":3}`, 0, "wrong_count missing ok"},
-		{corner + haunted, `{"name":"corner","moves":2} {"name":"corner","moves":1} {"name":"haunted","moves":2}`, 0, "ok ok wrong_count"},
-		{corner + corner, `{"name":"corner","moves":2} {"name":"corner","moves":1}`, 0, "ok wrong_count"},
-		{standing, `{"name":"any","moves":0}`, 0, "ok"},
-	} {
-		if _, got, leftover := judged(t, test.puzzles, test.answers, test.problem); got != test.want || leftover != "" {
-			t.Errorf("%q: got %q, want %q; leftover %q", test.answers, got, test.want, leftover)
+func checkReasons(t *testing.T, cases []sheetCase) {
+	t.Helper()
+	for _, c := range cases {
+		_, got, leftover := judged(t, c.puzzles, c.answers, c.problem)
+		if got != c.want || leftover != "" {
+			t.Errorf("%.200q: got %q, want %q; leftover %q", c.answers, got, c.want, leftover)
 		}
 	}
 }
 
+func TestJudgeOutput(t *testing.T) {
+	checkReasons(t, []sheetCase{
+		{
+			puzzles: strings.Repeat(corner, 7),
+			answers: "2\r\n\r\n3\r-1\ntwo\n2 RD\n2\nDR",
+			want:    "ok wrong_count wrong_verdict malformed ok ok missing",
+		},
+		{
+			puzzles: strings.Repeat(corner, 4),
+			answers: "2\nRD\n2\n2\nDX\n3\nLDR\n",
+			problem: 15644,
+			want:    "ok malformed illegal_move not_shortest",
+		},
+		{puzzles: corner + corner, answers: "2\nDR\n2\n", problem: 13460, want: "malformed ok"},
+		{
+			puzzles: corner + corner + corner + bothDrop + tooFar,
+			answers: "1\n0\n2\n0\n1\n",
+			problem: 13459,
+			want:    "ok wrong_verdict malformed ok wrong_verdict",
+		},
+		{
+			puzzles: strings.Repeat(haunted, 6),
+			answers: "2 EE\n2 SE\n1 E\n3 EE\nIMPOSSIBLE\n-1",
+			want:    "ok illegal_move does_not_win wrong_count wrong_verdict malformed",
+		},
+		{
+			puzzles: tooFar + tooFar + bothDrop + standing,
+			answers: "-1\n2\n1\n0\n",
+			want:    "ok wrong_verdict wrong_verdict ok",
+		},
+		{
+			puzzles: noHole + noHole + corner + corner,
+			answers: "INVALID\n-1\nINVALID\nPENDING",
+			want:    "ok wrong_verdict wrong_verdict missing",
+		},
+		{puzzles: corner, answers: "", want: "missing"},
+		{puzzles: corner, answers: "\xff\xfe2\x00\n\x00", want: "ok"},
+	})
+}
+
+func TestJSONAnswers(t *testing.T) {
+	checkReasons(t, []sheetCase{
+		{
+			puzzles: strings.Repeat(corner, 7),
+			answers: `{"path":"r, d"}
+				{"path":["D","R"],"moves":2.0}
+				{"moves":"2"}
+				{"Moves":3,"MOVES":2,"path":null}
+				{"status":"solved"}
+				{"moves":2.5}
+				{"answer":2}`,
+			want: "ok ok ok ok malformed malformed malformed",
+		},
+		{
+			puzzles: strings.Repeat(tooFar, 4),
+			answers: `[{"status":"unsolvable"},{"moves":-1},{"status":"over_limit","path":"DR"},{"path":"DR"}]`,
+			want:    "ok ok ok wrong_verdict",
+		},
+		{puzzles: corner, answers: "{\n \"status\": \"solved\"\n}", problem: 13459, want: "ok"},
+		{puzzles: corner, answers: `{"path":"D` + strings.Repeat(" ", 2<<20) + `R"}`, want: "ok"},
+	})
+}
+
+func TestJSONLayouts(t *testing.T) {
+	const right = `{"moves":2}`
+	var cases []sheetCase
+	for answers, want := range map[string]string{
+		right + " " + right + " " + right:                         "ok ok ok",
+		"[null,\n7," + right + "]":                                "malformed malformed ok",
+		"[" + right + ",\n" + right + `,{"moves":2,},]`:           "ok ok ok",
+		"{\n\"meta\":[\n{}\n],\n\"moves\":2\n}\n[1]\n" + right:    "ok malformed ok",
+		"```json\n{\n\"moves\":2\n}\n" + right + right + "\n```":  "ok ok ok",
+		"```json\n{\"moves\":\n" + right + "\n" + right + "\n```": "malformed ok ok",
+		"{\"moves\":\nsorry\n  " + right:                          "malformed malformed ok",
+		right + "\n" + right + " or 3\n\n" + right:                "ok malformed ok",
+		right + "\r\n[" + right + "," + right + "]\r\n" + right:   "ok malformed ok",
+		right + "\n// no answer\n" + right:                        "ok malformed ok",
+	} {
+		cases = append(cases, sheetCase{puzzles: strings.Repeat(corner, 3), answers: answers, want: want})
+	}
+	checkReasons(t, cases)
+}
+
+func TestAnswersByName(t *testing.T) {
+	checkReasons(t, []sheetCase{
+		{
+			puzzles: corner + bothDrop + haunted,
+			answers: `{"name":"haunted","path":"EE"} {"id":"corner","moves":3}`,
+			want:    "wrong_count missing ok",
+		},
+		{
+			puzzles: corner + haunted,
+			answers: `{"name":"corner","moves":2} {"name":"corner","moves":1} {"name":"haunted","moves":2}`,
+			want:    "ok ok wrong_count",
+		},
+		{
+			puzzles: corner + corner,
+			answers: `{"name":"corner","moves":2} {"name":"corner","moves":1}`,
+			want:    "ok wrong_count",
+		},
+		{puzzles: standing, answers: `{"name":"any","moves":0}`, want: "ok"},
+	})
+}
+
 func TestLeftover(t *testing.T) {
+	const misnamed = `{"name":"corner","moves":2} {"name":"coroner","moves":2}`
 	for answers, want := range map[string]string{
 		"2\n5\n6\n": `lines after the last puzzle's answer: 2, the first "5"`,
-		`{"name":"corner","moves":2} {"name":"coroner","moves":2}`: `answers that match no puzzle: 1; the first is named "coroner"`,
+		misnamed:    `answers that match no puzzle: 1; the first is named "coroner"`,
 	} {
 		if _, _, got := judged(t, corner, answers, 0); got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -113,30 +201,55 @@ func TestVerdictsAsJSON(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := `[{"name":"both","meta":{"tier":1},"correct":false,"reason":"illegal_move","expected_moves":null,"expected_status":"unsolvable",` +
-		`"number":1,"detail":"illegal at move 2: R is not allowed there","answer_meta":"try 1"},` +
-		`{"name":null,"meta":null,"correct":true,"reason":"ok","expected_moves":0,"expected_status":"solved","number":2}]`
+	want := `[{"name":"both","meta":{"tier":1},"correct":false,"reason":"illegal_move",` +
+		`"expected_moves":null,"expected_status":"unsolvable","number":1,` +
+		`"detail":"illegal at move 2: R is not allowed there","answer_meta":"try 1"},` +
+		`{"name":null,"meta":null,"correct":true,"reason":"ok",` +
+		`"expected_moves":0,"expected_status":"solved","number":2}]`
 	if diff := cmp.Diff(want, string(got)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 
+// ownAnswers solves the puzzles, and returns what is written for them and how many they are.
+func ownAnswers(t *testing.T, puzzles string, opts output.Options) (answers string, count int) {
+	t.Helper()
+	var text bytes.Buffer
+	w := output.NewWriter(&text, opts)
+	for result, err := range solved(t, puzzles) {
+		if err != nil || result.Error != "" {
+			t.Fatalf("got %+v and %v", result, err)
+		}
+		if err := w.Write(result); err != nil {
+			t.Fatal(err)
+		}
+		count++
+	}
+	if err := w.Flush(); err != nil {
+		t.Fatal(err)
+	}
+	return text.String(), count
+}
+
 func TestOurOwnOutputIsRight(t *testing.T) {
-	files, _ := os.ReadDir("../../examples")
+	files, err := filepath.Glob("../../examples/*")
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no examples: %v", err)
+	}
+	formats := []output.Options{
+		{Format: output.JSONL},
+		{Format: output.Judge},
+		{Format: output.Judge, Problem: problem(15644)},
+	}
 	for _, file := range files {
-		puzzles, _ := os.ReadFile("../../examples/" + file.Name())
-		for _, opts := range []output.Options{{Format: output.JSONL}, {Format: output.Judge}, {Format: output.Judge, Problem: problem(15644)}} {
-			var answers bytes.Buffer
-			w, want := output.NewWriter(&answers, opts), ""
-			for r, err := range solved(t, string(puzzles)) {
-				if err != nil || r.Error != "" || w.Write(r) != nil || w.Flush() != nil {
-					t.Fatalf("%s: %v, %+v", file.Name(), err, r)
-				}
-				want += " ok"
-			}
-			if _, got, leftover := judged(t, string(puzzles), answers.String(), 0); got != want[1:] || leftover != "" {
-				t.Errorf("%s as %s: %s; leftover %q", file.Name(), opts.Format, got, leftover)
-			}
+		puzzles, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, opts := range formats {
+			answers, count := ownAnswers(t, string(puzzles), opts)
+			want := strings.TrimSpace(strings.Repeat("ok ", count))
+			checkReasons(t, []sheetCase{{puzzles: string(puzzles), answers: answers, want: want}})
 		}
 	}
 }

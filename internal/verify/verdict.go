@@ -32,7 +32,9 @@ const (
 
 // Reasons returns every reason, in the order that reports list them.
 func Reasons() []Reason {
-	return []Reason{OK, IllegalMove, DoesNotWin, NotShortest, WrongCount, WrongVerdict, Missing, Malformed, Crash, Timeout}
+	return []Reason{
+		OK, IllegalMove, DoesNotWin, NotShortest, WrongCount, WrongVerdict, Missing, Malformed, Crash, Timeout,
+	}
 }
 
 // A Verdict is the judgement of one answer.
@@ -57,7 +59,13 @@ func (v Verdict) MarshalJSON() ([]byte, error) {
 		Number         int             `json:"number"`
 		Detail         string          `json:"detail,omitempty"`
 		AnswerMeta     json.RawMessage `json:"answer_meta,omitempty"`
-	}{Correct: v.Reason == OK, Reason: v.Reason, ExpectedStatus: v.Expected.Status, Number: v.Expected.ID.Number, Detail: v.Detail}
+	}{
+		Correct:        v.Reason == OK,
+		Reason:         v.Reason,
+		ExpectedStatus: v.Expected.Status,
+		Number:         v.Expected.ID.Number,
+		Detail:         v.Detail,
+	}
 	if name := cmp.Or(v.Expected.Name, v.name); name != "" {
 		row.Name = &name
 	}
@@ -137,7 +145,8 @@ func (a *answer) compare(want *tasks.Result, yesOrNo bool) (Reason, string) {
 }
 
 func (a *answer) comparePath(want *tasks.Result) (Reason, string) {
-	switch won, err := want.Puzzle.Replay(a.path, nil); {
+	won, err := want.Puzzle.Replay(a.path, nil)
+	switch {
 	case err != nil:
 		return IllegalMove, err.Error()
 	case !won:
@@ -147,7 +156,8 @@ func (a *answer) comparePath(want *tasks.Result) (Reason, string) {
 	case want.Status != tasks.Solved:
 		return WrongVerdict, "wrongly called solvable: " + truth(want)
 	case len(a.path) > want.Moves():
-		return NotShortest, fmt.Sprintf("not the shortest: the path has %s, but %s", output.Moves(len(a.path)), truth(want))
+		moves := output.Moves(len(a.path))
+		return NotShortest, fmt.Sprintf("not the shortest: the path has %s, but %s", moves, truth(want))
 	}
 	return OK, ""
 }
