@@ -34,7 +34,7 @@ func (c *Client) Retry(ctx context.Context, batch string, maxStates int) (tasks.
 	if err != nil {
 		return tasks.Batch{}, err
 	}
-	wasStopped := before.State == tasks.StateCanceled || before.Fault != nil
+	wasStopped := before.State == tasks.StateCanceled || before.Damage != nil
 	if wasStopped {
 		if err := c.resendWaitingChunks(ctx, before.Ref, restartedAt); err != nil {
 			return tasks.Batch{}, err
@@ -48,7 +48,7 @@ func (c *Client) Retry(ctx context.Context, batch string, maxStates int) (tasks.
 
 // resendWaitingChunks replaces the tasks that workers dropped while the batch was stopped.
 func (c *Client) resendWaitingChunks(ctx context.Context, ref store.Ref, restartedAt time.Time) error {
-	sentEarlier := store.ReclaimParams{FrontBefore: restartedAt, OwnBefore: restartedAt}
+	sentEarlier := store.ReclaimParams{FrontQueueCutoff: restartedAt, PriorityQueueCutoff: restartedAt}
 	for {
 		waiting, err := c.store.Reclaim(ctx, ref, sentEarlier)
 		if err != nil || len(waiting) == 0 {

@@ -95,7 +95,7 @@ func (w *watcher) next(ctx context.Context) (store.Record, error) {
 		return w.last, got.err
 	}
 	w.last = got.record
-	return w.last, w.last.Fault
+	return w.last, w.last.Damage
 }
 
 // deliver replaces any reading that the watcher has not taken. Only its poller may call it.

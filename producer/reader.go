@@ -27,7 +27,7 @@ func (c *Client) openChunkReader(ctx context.Context, batch string, q Query) (*c
 	waiting, cancel := r.untilDeadline(ctx)
 	defer cancel()
 
-	// Past the deadline, the last attempt's error says more than the context's.
+	// Past the deadline, the error of the last try says more than the context's.
 	var lastErr error
 	err := repeat.OnError(waiting, r.waitsOut, func() error {
 		lastErr = r.findStart(ctx, batch)

@@ -113,7 +113,7 @@ func (c *Client) submit(ctx context.Context, jobs jobStream, opts SubmitOptions)
 	if err != nil {
 		return tasks.Batch{}, err
 	}
-	submission, err := retryDuringOutage(ctx, opts.Warn, func() (*store.Submission, error) {
+	submission, err := repeatInBriefOutage(ctx, opts.Warn, func() (*store.Submission, error) {
 		return c.store.Begin(ctx, store.BeginParams{
 			ID:              opts.Batch,
 			Priority:        opts.Priority,
@@ -131,7 +131,7 @@ func (c *Client) submit(ctx context.Context, jobs jobStream, opts SubmitOptions)
 		c.clearUp(ctx, submission, isBroken && opts.DiscardBroken)
 		return tasks.Batch{}, err
 	}
-	return retryDuringOutage(ctx, opts.Warn, func() (tasks.Batch, error) { return c.Status(ctx, opts.Batch) })
+	return repeatInBriefOutage(ctx, opts.Warn, func() (tasks.Batch, error) { return c.Status(ctx, opts.Batch) })
 }
 
 func (c *Client) appendAndSeal(
@@ -144,7 +144,7 @@ func (c *Client) appendAndSeal(
 	if err != nil {
 		return err
 	}
-	safe, err := retryDuringOutage(ctx, warn, func() (bool, error) { return submission.Seal(ctx, total) })
+	safe, err := repeatInBriefOutage(ctx, warn, func() (bool, error) { return submission.Seal(ctx, total) })
 	if err != nil {
 		return err
 	}
@@ -174,7 +174,7 @@ func (c *Client) appendAll(
 		if err != nil {
 			return 0, err
 		}
-		waiting, err := retryDuringOutage(ctx, warn, func() ([]store.WaitingChunk, error) {
+		waiting, err := repeatInBriefOutage(ctx, warn, func() ([]store.WaitingChunk, error) {
 			return submission.Append(ctx, chunkJobs)
 		})
 		if err != nil {
@@ -203,17 +203,17 @@ func keepTouching(ctx context.Context, submission *store.Submission) (stop func(
 	}
 }
 
-// retryDuringOutage repeats a step through a brief outage of Redis.
-func retryDuringOutage[T any](ctx context.Context, warn func(string), step func() (T, error)) (T, error) {
+// repeatInBriefOutage repeats an action through a brief outage of Redis.
+func repeatInBriefOutage[T any](ctx context.Context, warn func(string), action func() (T, error)) (T, error) {
 	var result T
 	err := repeat.OnError(ctx, isBriefOutage(warn), func() (err error) {
-		result, err = step()
+		result, err = action()
 		return err
 	})
 	return result, err
 }
 
-// isBriefOutage returns a test for the errors of one step. It accepts those of
+// isBriefOutage returns a test for the errors of one action. It accepts those of
 // an outage until outageTimeout has passed since the first, and warns of that first one.
 func isBriefOutage(warn func(string)) func(error) bool {
 	var deadline time.Time

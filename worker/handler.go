@@ -15,12 +15,13 @@ import (
 const renewInterval = 500 * time.Millisecond
 
 // handle takes the chunk that a task names from claim to commit, or releases it.
+// The context ends only when the worker is stopping and has no time left to finish.
 func (w *Worker) handle(ctx context.Context, delivery tasks.Delivery, freeSlot func()) {
 	buffers := <-w.idleBuffers
 	defer func() { w.idleBuffers <- buffers }()
 	lease := w.store.NewLease(delivery, buffers)
 
-	err := w.retryDuringOutage(ctx, func() error { return lease.Claim(ctx) })
+	err := w.repeatUntilRedisRecovers(ctx, func() error { return lease.Claim(ctx) })
 	switch {
 	case errors.Is(err, store.ErrLeaseLost):
 		// The task was a repeat, or its batch has been canceled or deleted.
@@ -37,7 +38,7 @@ func (w *Worker) handle(ctx context.Context, delivery tasks.Delivery, freeSlot f
 
 // solveAndCommit frees the slot between its two halves, so that the next chunk is solved while Redis stores this one.
 func (w *Worker) solveAndCommit(ctx context.Context, lease *store.Lease, freeSlot func()) error {
-	leased, stopRenewing := keepRenewed(ctx, lease)
+	leaseCtx, stopRenewing := keepRenewed(ctx, lease)
 	defer stopRenewing()
 
 	// The lock covers the commit too. A job that kills the worker must not take an uncommitted chunk with it.
@@ -49,44 +50,45 @@ func (w *Worker) solveAndCommit(ctx context.Context, lease *store.Lease, freeSlo
 		defer w.solving.RUnlock()
 	}
 
-	solveTimes, err := w.solveChunk(leased, lease)
+	solveTimes, err := w.solveChunk(leaseCtx, lease)
 	freeSlot()
-	if err != nil && leased.Err() != nil {
-		return context.Cause(leased)
+	if err != nil && leaseCtx.Err() != nil {
+		return context.Cause(leaseCtx)
 	}
 	if err != nil {
 		return err
 	}
 
-	// This runs under ctx, because a renewal that follows a successful commit is refused and ends leased.
-	err = w.retryDuringOutage(ctx, func() error { return lease.Commit(ctx) })
+	// The commit does not use leaseCtx. Once it has succeeded in Redis, the next renewal
+	// is refused and cancels leaseCtx, perhaps before the reply to the commit has come.
+	err = w.repeatUntilRedisRecovers(ctx, func() error { return lease.Commit(ctx) })
 	if err != nil {
 		return err
 	}
-	w.work.addChunk(lease.Unsolved, solveTimes)
+	w.work.addChunk(lease.Assigned, solveTimes)
 	return nil
 }
 
 // keepRenewed renews a lease until stop is called. If the lease is lost,
 // the returned context ends, with store.ErrLeaseLost as its cause.
-func keepRenewed(ctx context.Context, lease *store.Lease) (leased context.Context, stop func()) {
-	leased, cancel := context.WithCancelCause(ctx)
+func keepRenewed(ctx context.Context, lease *store.Lease) (leaseCtx context.Context, stop func()) {
+	leaseCtx, cancel := context.WithCancelCause(ctx)
 	renew := func() {
 		// After any other error the lease may still hold, and the commit will find out.
-		if err := lease.Renew(leased); errors.Is(err, store.ErrLeaseLost) {
+		if err := lease.Renew(leaseCtx); errors.Is(err, store.ErrLeaseLost) {
 			cancel(err)
 		}
 	}
 	var renewing sync.WaitGroup
-	renewing.Go(func() { repeat.Every(leased, renewInterval, renew) })
-	return leased, func() {
+	renewing.Go(func() { repeat.Every(leaseCtx, renewInterval, renew) })
+	return leaseCtx, func() {
 		cancel(nil)
 		renewing.Wait()
 	}
 }
 
 // release gives up a chunk because of an error, and sends a task so that another worker takes it.
-// If either step fails, a sweep recovers the chunk.
+// If either fails, a sweep recovers the chunk.
 func (w *Worker) release(ctx context.Context, lease *store.Lease, cause error) {
 	expected := ctx.Err() != nil || errors.Is(cause, store.ErrLeaseLost)
 	if !expected {
@@ -94,23 +96,24 @@ func (w *Worker) release(ctx context.Context, lease *store.Lease, cause error) {
 		repeat.Pause(ctx) // Otherwise an error that lasts would send the chunk round at full speed.
 	}
 
-	// A worker that is stopping still has time for this, and then for asynq to finish the task.
-	ctx, cancel := outlast(ctx, releaseTimeout/2)
+	// The release goes on for as long as it takes. If the worker is stopping, it gets
+	// half of releaseTimeout, which leaves the other half for asynq to finish the task.
+	ctx, cancel := withGracePeriod(ctx, releaseTimeout/2)
 	defer cancel()
 	var waiting []store.WaitingChunk
-	err := w.retryDuringOutage(ctx, func() (err error) {
+	err := w.repeatUntilRedisRecovers(ctx, func() (err error) {
 		waiting, err = lease.Release(ctx)
 		return err
 	})
 	if err == nil {
-		_ = w.retryDuringOutage(ctx, func() error { return w.queues.Send(ctx, waiting) })
+		_ = w.repeatUntilRedisRecovers(ctx, func() error { return w.queues.Send(ctx, waiting) })
 	}
 }
 
-// retryDuringOutage repeats a step for as long as Redis is away or full.
-func (w *Worker) retryDuringOutage(ctx context.Context, step func() error) error {
+// repeatUntilRedisRecovers repeats an action for as long as Redis is away or full.
+func (w *Worker) repeatUntilRedisRecovers(ctx context.Context, action func() error) error {
 	return repeat.OnError(ctx, isOutage, func() error {
-		err := step()
+		err := action()
 		if isOutage(err) {
 			w.health.noteError(err)
 		}

@@ -23,7 +23,7 @@ type health struct {
 	lastLogged   time.Time // when any other error was last logged
 }
 
-// noteError takes an error of any step but a heartbeat.
+// noteError takes any error but a heartbeat's.
 func (h *health) noteError(err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()

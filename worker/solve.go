@@ -9,7 +9,8 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// A job can kill its worker, for example by exhausting its memory. These rules find that job and fail it alone.
+// The search for one job can kill its worker, for example by exhausting its memory.
+// These rules find that job and fail it alone.
 const (
 	// Once this many workers have died on a chunk, it runs alone, and each job is noted before it is solved.
 	deathsToRunAlone = 2
@@ -24,7 +25,7 @@ type solveFunc func(context.Context, *solver.Solver, *tasks.Result) error
 
 func mustRunAlone(lease *store.Lease) bool { return len(lease.Deaths) >= deathsToRunAlone }
 
-// solveChunk gives each unsolved job its outcome, and returns the time spent on each kind.
+// solveChunk gives each of the lease's jobs its outcome, and returns the time spent on each kind.
 func (w *Worker) solveChunk(ctx context.Context, lease *store.Lease) (map[string]time.Duration, error) {
 	s := <-w.idleSolvers
 	defer func() { w.idleSolvers <- s }()
@@ -34,7 +35,7 @@ func (w *Worker) solveChunk(ctx context.Context, lease *store.Lease) (map[string
 	if mustRunAlone(lease) {
 		solve = w.solveWithNotes(lease)
 	}
-	jobs := lease.Unsolved
+	jobs := lease.Assigned
 	solveTimes := map[string]time.Duration{}
 	began := time.Now()
 	for i, job := range jobs {
@@ -55,8 +56,8 @@ func (w *Worker) solveChunk(ctx context.Context, lease *store.Lease) (map[string
 // solveWithNotes returns the solveFunc for a chunk on which workers keep dying.
 func (w *Worker) solveWithNotes(lease *store.Lease) solveFunc {
 	deathsAt := map[int]int{}
-	for _, job := range lease.Deaths {
-		deathsAt[job]++
+	for _, death := range lease.Deaths {
+		deathsAt[death.NotedJob]++
 	}
 	return func(ctx context.Context, s *solver.Solver, job *tasks.Result) error {
 		if deathsAt[job.ID.Number] >= deathsToFailJob {
@@ -64,7 +65,7 @@ func (w *Worker) solveWithNotes(lease *store.Lease) solveFunc {
 			job.Outcome = tasks.Outcome{Status: tasks.Failed, Error: keepsCrashing}
 			return nil
 		}
-		err := w.retryDuringOutage(ctx, func() error { return lease.NoteJob(ctx, job.ID.Number) })
+		err := w.repeatUntilRedisRecovers(ctx, func() error { return lease.NoteJob(ctx, job.ID.Number) })
 		if err != nil {
 			return err
 		}

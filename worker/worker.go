@@ -5,10 +5,12 @@ package worker
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"log/slog"
 	"os"
 	"runtime"
+	"strings"
 	"sync"
 	"time"
 
@@ -44,9 +46,14 @@ type Worker struct {
 	identity tasks.Worker
 	solve    solveFunc
 
+	// The receiver limits how many chunks are in hand, and these two pools only lend them memory.
+	// It has a slot for each solver. It allows twice as many handlers, each with its buffers,
+	// so that one chunk can be solved while the last is being committed.
 	idleSolvers chan *solver.Solver
-	idleBuffers chan *store.Buffers // two for each solver: one chunk is solved while the last is committed
-	solving     sync.RWMutex        // held for writing by a chunk that must run alone, and for reading by any other
+	idleBuffers chan *store.Buffers
+
+	// A chunk that must run alone holds this for writing, and any other holds it for reading.
+	solving sync.RWMutex
 
 	health   health
 	work     workCounter
@@ -85,9 +92,10 @@ func New(ctx context.Context, opts Options) (*Worker, error) {
 }
 
 func newIdentity(concurrency int) tasks.Worker {
+	const idLength = 10
 	host, _ := os.Hostname() // It is only a label.
 	return tasks.Worker{
-		ID:          tasks.NewBatchID(),
+		ID:          strings.ToLower(rand.Text()[:idLength]),
 		Host:        host,
 		PID:         os.Getpid(),
 		StartedAt:   time.Now().UTC().Truncate(time.Millisecond),
@@ -109,11 +117,11 @@ func newPool[T any](size int) chan *T {
 // within seven seconds, even if Redis does not answer. A worker runs only once.
 func (w *Worker) Run(ctx context.Context) error {
 	// The end of ctx stops the taking of tasks. The work in hand goes on under this context.
-	working, stopWorking := outlast(ctx, finishTimeout)
+	workCtx, stopWorking := withGracePeriod(ctx, finishTimeout)
 	defer stopWorking()
 
 	receiver, err := w.queues.StartReceiver(ctx, dispatch.ReceiverParams{
-		Handle:      func(delivery tasks.Delivery, freeSlot func()) { w.handle(working, delivery, freeSlot) },
+		Handle:      func(delivery tasks.Delivery, freeSlot func()) { w.handle(workCtx, delivery, freeSlot) },
 		Slots:       cap(w.idleSolvers),
 		MaxHandlers: cap(w.idleBuffers),
 		StopTimeout: finishTimeout + releaseTimeout,
@@ -125,8 +133,8 @@ func (w *Worker) Run(ctx context.Context) error {
 	}
 	var background sync.WaitGroup
 	sweepTurns := make(chan struct{}, 1)
-	background.Go(func() { w.runHeartbeats(working, sweepTurns) })
-	background.Go(func() { w.runSweeps(working, sweepTurns) })
+	background.Go(func() { w.runHeartbeats(workCtx, sweepTurns) })
+	background.Go(func() { w.runSweeps(workCtx, sweepTurns) })
 	w.log.Info("worker started", "id", w.identity.ID, "concurrency", w.identity.Concurrency)
 
 	<-ctx.Done()
@@ -148,10 +156,10 @@ func (w *Worker) Run(ctx context.Context) error {
 	return nil
 }
 
-// outlast returns a context that ends some time after its parent does, or when cancel is called.
-func outlast(parent context.Context, by time.Duration) (ctx context.Context, cancel func()) {
+// withGracePeriod returns a context that ends a grace period after its parent does, or when cancel is called.
+func withGracePeriod(parent context.Context, grace time.Duration) (ctx context.Context, cancel func()) {
 	ctx, cancelNow := context.WithCancel(context.WithoutCancel(parent))
-	stopFollowing := context.AfterFunc(parent, func() { time.AfterFunc(by, cancelNow) })
+	stopFollowing := context.AfterFunc(parent, func() { time.AfterFunc(grace, cancelNow) })
 	return ctx, func() {
 		stopFollowing()
 		cancelNow()

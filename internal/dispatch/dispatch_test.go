@@ -135,11 +135,11 @@ func TestSurveyShowsWhichTasksHaveLeftTheirQueues(t *testing.T) {
 	if len(got.Dequeued) != 1 || got.Dequeued[0] != taken.Delivery {
 		t.Errorf("got the dequeued tasks %+v, want only the first", got.Dequeued)
 	}
-	if before := got.OwnBefore.UnixMilli(); before <= 10_000 || before >= 20_000 {
+	if before := got.PriorityQueueCutoff.UnixMilli(); before <= 10_000 || before >= 20_000 {
 		t.Errorf("tasks sent before %d count as gone; want a time between the taken task and the head", before)
 	}
-	if got.FrontBefore.UnixMilli() <= 30_000 || !got.FrontBefore.Before(survey.At) {
-		t.Errorf("for the empty front queue got %v, want a little before %v", got.FrontBefore, survey.At)
+	if got.FrontQueueCutoff.UnixMilli() <= 30_000 || !got.FrontQueueCutoff.Before(survey.At) {
+		t.Errorf("for the empty front queue got %v, want a little before %v", got.FrontQueueCutoff, survey.At)
 	}
 }
 

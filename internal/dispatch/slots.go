@@ -46,7 +46,7 @@ func (s *slots) awaitFreeAfterDequeue(ctx context.Context) {
 	}
 	select {
 	case s.inUse <- struct{}{}:
-		s.free()
+		s.free() // This only shows that there is room. The next task's handler takes the slot.
 	case <-ctx.Done():
 	}
 }

@@ -28,10 +28,10 @@ type Survey struct {
 // at the head of its queue has left that queue, or never reached it.
 func (s Survey) ReclaimParams(batch string, priority tasks.Priority) store.ReclaimParams {
 	return store.ReclaimParams{
-		FrontBefore: s.Heads[tasks.FrontQueue].Add(-sendDelay),
-		OwnBefore:   s.Heads[priority.Queue()].Add(-sendDelay),
-		Dequeued:    s.Dequeued[batch],
-		ToFront:     true,
+		FrontQueueCutoff:    s.Heads[tasks.FrontQueue].Add(-sendDelay),
+		PriorityQueueCutoff: s.Heads[priority.Queue()].Add(-sendDelay),
+		Dequeued:            s.Dequeued[batch],
+		ToFront:             true,
 	}
 }
 

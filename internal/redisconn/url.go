@@ -15,7 +15,7 @@ import (
 )
 
 // With its own defaults, go-redis can take half a minute to fail. Callers that should wait out
-// an outage repeat their step, so each attempt can be short. A URL's options outrank these.
+// an outage try again, so each try can be short. A URL's options outrank these.
 const (
 	dialTimeout    = time.Second
 	dialRetries    = 1

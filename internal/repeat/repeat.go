@@ -7,28 +7,28 @@ import (
 	"time"
 )
 
-// meanPause is the average wait between two attempts.
+// meanPause is the average wait between two tries.
 const meanPause = 250 * time.Millisecond
 
-// Every calls step after each interval, until the context ends.
-func Every(ctx context.Context, interval time.Duration, step func()) {
+// Every calls action after each interval, until the context ends.
+func Every(ctx context.Context, interval time.Duration, action func()) {
 	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
 	for {
 		select {
 		case <-ticker.C:
-			step()
+			action()
 		case <-ctx.Done():
 			return
 		}
 	}
 }
 
-// OnError calls step, and calls it again after a pause for as long as it fails with an
+// OnError calls action, and calls it again after a pause for as long as it fails with an
 // error that worthRetrying accepts. If the context ends first, it returns the context's cause.
-func OnError(ctx context.Context, worthRetrying func(error) bool, step func() error) error {
+func OnError(ctx context.Context, worthRetrying func(error) bool, action func() error) error {
 	for {
-		err := step()
+		err := action()
 		if err == nil || !worthRetrying(err) {
 			return err
 		}
@@ -39,7 +39,7 @@ func OnError(ctx context.Context, worthRetrying func(error) bool, step func() er
 	}
 }
 
-// Pause waits as long as one should between two attempts, or until the context ends.
+// Pause waits as long as one should between two tries, or until the context ends.
 func Pause(ctx context.Context) { Sleep(ctx, Jitter(meanPause)) }
 
 // Sleep waits for a duration, or until the context ends.

@@ -60,7 +60,7 @@ func (b bed) claim(batch string, first int) (*store.Lease, error) {
 func (b bed) solveChunk(batch string, first int) *store.Lease {
 	lease, err := b.claim(batch, first)
 	testbed.Must(b.t, err)
-	for _, job := range lease.Unsolved {
+	for _, job := range lease.Assigned {
 		testbed.Must(b.t, chunk.Solve(b.t.Context(), &solver.Solver{MaxStates: lease.MaxStates}, job))
 	}
 	return lease

@@ -11,15 +11,16 @@ import (
 
 var commitStep = loadStep("commit")
 
-// Commit stores the outcomes of the Unsolved jobs, writes their result keys and raises the batch's
+// Commit stores the outcomes of the Assigned jobs, writes their result keys and raises the batch's
 // counters. On a single server it does all of that or none. commit_cluster.go has the case of a Cluster.
 //
-// A Commit that is repeated after its reply was lost fails with ErrLeaseLost, and the work still counts once.
+// A Commit that is repeated after its reply was lost fails with ErrLeaseLost. The batch has counted the
+// chunk once, but the caller cannot tell that from a lease that it really lost.
 func (l *Lease) Commit(ctx context.Context) error {
-	l.buffers.mset.build(l.Unsolved)
+	l.buffers.mset.build(l.Assigned)
 	commit := l.call(commitStep, named{
 		"outcomes":   l.buffers.encoder.Outcomes(l.buffers.results),
-		"increments": countResults(l.Unsolved).json(),
+		"increments": countResults(l.Assigned).json(),
 	})
 	send := l.commitInTransaction
 	if l.store.conn.IsCluster() {
@@ -44,7 +45,8 @@ func (l *Lease) Commit(ctx context.Context) error {
 // none of the transaction, and the check is made again.
 func (l *Lease) commitInTransaction(ctx context.Context, commit call) (fields, error) {
 	var reply []any
-	attempt := func(tx *redis.Tx) error {
+	transaction := func(tx *redis.Tx) error {
+		// A renewal serves as the check. It changes neither of the watched keys.
 		if err := l.call(renewStep, nil).runOn(ctx, tx).Err(); err != nil {
 			return err
 		}
@@ -63,7 +65,7 @@ func (l *Lease) commitInTransaction(ctx context.Context, commit call) (fields, e
 		return err
 	}
 	for {
-		err := l.store.conn.Client.Watch(ctx, attempt, l.ref.recordKey(), l.ref.chunkKey(l.first))
+		err := l.store.conn.Client.Watch(ctx, transaction, l.ref.recordKey(), l.ref.chunkKey(l.first))
 		watchedKeyChanged := errors.Is(err, redis.TxFailedErr)
 		if !watchedKeyChanged {
 			return fieldsOf(reply), l.store.explain(ctx, l.ref, err)

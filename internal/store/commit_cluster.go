@@ -9,7 +9,8 @@ import (
 
 // commitInCluster writes the result keys and then runs the commit step. The keys are spread over the
 // masters, so no transaction can cover both. They go first so that a finished job always has its key.
-// If the lease is lost in between, the keys may be wrong, and are repaired.
+// If the lease is lost in between, the keys may be wrong, and this worker repairs them.
+// Nobody does if it dies first. docs/guarantees.md lists what a reader of the keys can then see.
 func (l *Lease) commitInCluster(ctx context.Context, commit call) (fields, error) {
 	reply, err := l.writeKeysThenCommit(ctx, commit)
 	lost := errors.Is(lostIfGone(err), ErrLeaseLost)
@@ -40,13 +41,13 @@ func (l *Lease) writeKeysThenCommit(ctx context.Context, commit call) (fields, e
 // repairResultKeys makes the keys that the lease wrote agree with the store. By now the
 // store may hold newer results, another batch of the same name, or nothing.
 func (l *Lease) repairResultKeys(ctx context.Context) error {
-	last := l.Unsolved[len(l.Unsolved)-1].ID.Number
+	last := l.Assigned[len(l.Assigned)-1].ID.Number
 	stored, err := l.store.currentResults(ctx, l.ref.ID, tasks.Range{Min: l.first, Max: last})
 	if err != nil {
 		return err
 	}
 	pipe := l.store.conn.Client.Pipeline()
-	for _, job := range l.Unsolved {
+	for _, job := range l.Assigned {
 		result, exists := stored[job.ID.Number]
 		switch {
 		case !exists || result.Status == tasks.Canceled:

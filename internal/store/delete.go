@@ -44,6 +44,7 @@ func (s *Store) Purge(ctx context.Context, id string, removeTask func(WaitingChu
 	ref := Ref{ID: id}
 	first := noChunk
 	for {
+		// The step describes the next jobs as it would a waiting chunk, though they may be finished.
 		left, err := s.runForChunks(ctx, batchCall(purgeStep, ref, first, args))
 		if err != nil {
 			return err

@@ -11,7 +11,8 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// ErrLeaseLost means that a chunk is not, or no longer, this worker's to solve.
+// ErrLeaseLost means that a worker has nothing more to do for a chunk. The chunk is
+// another worker's, or it is finished, or its batch is canceled, damaged or deleted.
 var ErrLeaseLost = errors.New("the chunk is not this worker's")
 
 // A step's refusal starts with one of these codes. See lua/lib/refuse.lua.
@@ -68,7 +69,7 @@ func unreadableError(batch, detail string) error {
 	return fmt.Errorf("%w in batch %s: %s", tasks.ErrUnreadable, batch, detail)
 }
 
-// chunkFault says why the chunk that starts at job first cannot be decoded.
-func chunkFault(first int, cause error) string {
+// chunkDamage says why the chunk that starts at job first cannot be decoded.
+func chunkDamage(first int, cause error) string {
 	return fmt.Sprintf("the chunk from job %d: %v", first, cause)
 }

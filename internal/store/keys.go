@@ -40,7 +40,7 @@ func (r Ref) countsKey() string { return r.recordKey() + ":counts" }
 //
 //	input, digest, jobs              are its encoded jobs, their digest and their number
 //	outcomes                         are its encoded results, once it has been committed
-//	owner, claim:TOKEN               belong to its lease, as lua/lib/lease.lua describes
+//	owner, claim:TOKEN               are its lease and its open attempts, as lua/lib/lease.lua describes
 func (r Ref) chunkKey(first int) string { return r.chunkPrefix() + strconv.Itoa(first) }
 
 func (r Ref) chunkPrefix() string { return r.recordKey() + ":chunk:" }
@@ -72,12 +72,13 @@ func (r Ref) keys(first int) named {
 	}
 }
 
-// The keys of the index, which is what is known across batches.
+// The keys of the index, which is what is known across batches. The system's field owed
+// is the sum of what remains of every batch's reserve.
 const (
 	systemKey  = "puzzleq:{index}:system"       // hash: the backlog, the totals of work done, the last sweep
 	batchesKey = "puzzleq:{index}:batches"      // sorted set: batches, by when they were created
 	dueKey     = "puzzleq:{index}:due"          // sorted set: batches, by when they should next be swept
-	sharesKey  = "puzzleq:{index}:standing"     // hash: each batch's share of the backlog
+	sharesKey  = "puzzleq:{index}:standing"     // hash: where each batch stands, as its share of the backlog
 	workersKey = "puzzleq:{index}:workers"      // hash: each worker's last report
 	aliveKey   = "puzzleq:{index}:alive"        // sorted set: workers, by when they will count as dead
 	probeKey   = "puzzleq:{index}:system:probe" // never exists; see lua/stall.lua

@@ -25,16 +25,16 @@ var (
 // leaseDuration is how long a lease lasts unless it is renewed.
 const leaseDuration = 5 * time.Second
 
-// A Lease is one worker's hold on one chunk. The worker calls Claim, gives each Unsolved job
+// A Lease is one worker's hold on one chunk. The worker calls Claim, gives each Assigned job
 // its outcome while it calls Renew, and then calls Commit. If it gives up, it calls Release.
 //
 // Claim, Renew and Commit fail with ErrLeaseLost once the chunk is another's, or its batch is
 // canceled or deleted. After any other error, the same method may be called again.
 type Lease struct {
 	// Claim sets these.
-	Unsolved  []*tasks.Result // all the chunk's jobs, or after a retry those that had failed
+	Assigned  []*tasks.Result // the jobs to solve in place: all the chunk's, or those that were reopened
 	MaxStates int             // the search budget of each
-	Deaths    []int           // for each worker that died on the chunk, the job that it had noted, or 0
+	Deaths    []Death
 
 	store   *Store
 	ref     Ref
@@ -45,11 +45,17 @@ type Lease struct {
 	keysWrittenAhead bool // some result keys may be written, though the commit has not succeeded
 }
 
+// A Death is a worker that claimed the chunk and has neither committed nor released it.
+// A worker that was only cut off counts too, until it is back.
+type Death struct {
+	NotedJob int // the number that it last gave to NoteJob, or 0
+}
+
 // Buffers are the memory that a lease works in. One lease after another may use the same.
 // The zero value is ready.
 type Buffers struct {
 	results  []tasks.Result // all the chunk's jobs
-	unsolved []*tasks.Result
+	assigned []*tasks.Result
 	encoder  codec.Encoder
 	mset     msetCommand
 }
@@ -91,8 +97,8 @@ func (l *Lease) Claim(ctx context.Context) error {
 	l.MaxStates = reply.int("max_states")
 	l.Deaths = nil
 	for digits := range strings.FieldsSeq(reply["deaths"]) {
-		job, _ := strconv.Atoi(digits)
-		l.Deaths = append(l.Deaths, job)
+		number, _ := strconv.Atoi(digits)
+		l.Deaths = append(l.Deaths, Death{NotedJob: number})
 	}
 
 	// The step does not return the input, because Lua would take longer to copy it than to do all the rest.
@@ -106,7 +112,7 @@ func (l *Lease) Claim(ctx context.Context) error {
 	return nil
 }
 
-// decode fills the buffers from a stored chunk, and sets Unsolved.
+// decode fills the buffers from a stored chunk, and sets Assigned.
 func (l *Lease) decode(stored fields) error {
 	b := l.buffers
 	first := tasks.JobID{Batch: l.ref.ID, Number: l.first}
@@ -115,26 +121,26 @@ func (l *Lease) decode(stored fields) error {
 		return err
 	}
 	b.results = results
-	b.unsolved = b.unsolved[:0]
+	b.assigned = b.assigned[:0]
 	for i := range results {
 		if results[i].Status == tasks.Pending {
-			b.unsolved = append(b.unsolved, &results[i])
+			b.assigned = append(b.assigned, &results[i])
 		}
 	}
-	if len(b.unsolved) == 0 {
+	if len(b.assigned) == 0 {
 		return codec.ErrDamaged // A chunk waits only while it has work to do.
 	}
-	l.Unsolved = b.unsolved
+	l.Assigned = b.assigned
 	return nil
 }
 
 // markDamaged always returns an error: that the chunk is unreadable, or why it could not be marked so.
 func (l *Lease) markDamaged(ctx context.Context, cause error) error {
-	fault := chunkFault(l.first, cause)
-	if err := l.store.run(ctx, l.call(markDamagedStep, named{"fault": fault})).Err(); err != nil {
+	damage := chunkDamage(l.first, cause)
+	if err := l.store.run(ctx, l.call(markDamagedStep, named{"damage": damage})).Err(); err != nil {
 		return lostIfGone(err)
 	}
-	return unreadableError(l.ref.ID, fault)
+	return unreadableError(l.ref.ID, damage)
 }
 
 // Renew extends the lease. It alone may be called at the same time as another method.
@@ -144,13 +150,13 @@ func (l *Lease) Renew(ctx context.Context) error {
 }
 
 // NoteJob records the job that is about to be solved. If the worker dies, later claims find it in Deaths.
-func (l *Lease) NoteJob(ctx context.Context, job int) error {
-	err := l.store.run(ctx, l.call(renewStep, named{"job": strconv.Itoa(job)})).Err()
+func (l *Lease) NoteJob(ctx context.Context, number int) error {
+	err := l.store.run(ctx, l.call(renewStep, named{"job": strconv.Itoa(number)})).Err()
 	return lostIfGone(err)
 }
 
-// Release ends a lease that will not be committed. Call it even if the lease is lost,
-// so that the worker does not count as dead. It returns the chunk if that needs a task.
+// Release ends a claimed lease that will not be committed. Call it even if the lease has been lost
+// since, so that the worker does not count as dead. It returns the chunk if that needs a task.
 func (l *Lease) Release(ctx context.Context) ([]WaitingChunk, error) {
 	waiting, err := l.store.runForChunks(ctx, l.call(releaseStep, nil))
 	if errors.Is(err, tasks.ErrNotFound) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/internal/testbed"
+	"github.com/puzzleq/puzzleq/tasks"
 )
 
 func TestAChunkCountsOnce(t *testing.T) {
@@ -30,8 +31,8 @@ func TestAClaimCanBeRepeated(t *testing.T) {
 	lease, err := b.claim("b", 1)
 	testbed.Must(t, err)
 	testbed.Must(t, lease.Claim(t.Context()))
-	if len(lease.Unsolved) != len(b.jobs) || len(lease.Deaths) > 0 {
-		t.Errorf("got %d jobs and the deaths %v, want %d and none", len(lease.Unsolved), lease.Deaths, len(b.jobs))
+	if len(lease.Assigned) != len(b.jobs) || len(lease.Deaths) > 0 {
+		t.Errorf("got %d jobs and the deaths %v, want %d and none", len(lease.Assigned), lease.Deaths, len(b.jobs))
 	}
 }
 
@@ -86,9 +87,49 @@ func TestOnlyWorkersThatNeverReturnCountAsDeaths(t *testing.T) {
 	b.expireLease()
 	_, err := cutOff.Release(t.Context())
 	testbed.Must(t, err)
-	if deaths := b.solve().Deaths; !slices.Equal(deaths, []int{7}) {
+	if deaths := b.solve().Deaths; !slices.Equal(deaths, []store.Death{{NotedJob: 7}}) {
 		t.Errorf("got deaths at %v, want one, at job 7", deaths)
 	}
+}
+
+func TestAClaimThatWasOvertakenIsNoDeath(t *testing.T) {
+	b := newBed(t)
+	cutOff, err := b.claim("b", 1) // Its worker never saw this reply, and so will claim again.
+	testbed.Must(t, err)
+	b.expireLease()
+	other := b.solve()
+	if err := cutOff.Claim(t.Context()); !errors.Is(err, store.ErrLeaseLost) {
+		t.Fatalf("got %v, want ErrLeaseLost", err)
+	}
+	_, err = other.Release(t.Context())
+	testbed.Must(t, err)
+	if deaths := b.solve().Deaths; len(deaths) > 0 {
+		t.Errorf("got the deaths %v, want none", deaths)
+	}
+}
+
+func TestAFullRedisRefusesOnlyNewWork(t *testing.T) {
+	b := newBed(t)
+	lease := b.solve()
+	testbed.Must(t, b.redis.Client.ConfigSet(t.Context(), "maxmemory", "1").Err())
+
+	testbed.Must(t, lease.Renew(t.Context()))
+	if err := lease.Commit(t.Context()); !errors.Is(err, tasks.ErrFull) {
+		t.Errorf("a commit: got %v, want ErrFull", err)
+	}
+	if waiting, err := lease.Release(t.Context()); err != nil || len(waiting) != 1 {
+		t.Errorf("a release: got %+v, %v", waiting, err)
+	}
+	if _, err := b.claim("b", 1); !errors.Is(err, tasks.ErrFull) {
+		t.Errorf("a claim: got %v, want ErrFull", err)
+	}
+
+	b.redis.Client.Del(t.Context(), "puzzleq:batch:{b}:waiting")
+	b.reclaim(allTasksQueued())
+	if b.record("b").Damage == nil {
+		t.Error("a reclaim did not mark the batch as damaged")
+	}
+	testbed.Must(t, b.Cancel(t.Context(), "b"))
 }
 
 func TestALateWorkerCannotMarkABatchDamaged(t *testing.T) {
@@ -96,8 +137,8 @@ func TestALateWorkerCannotMarkABatchDamaged(t *testing.T) {
 	late := b.solve()
 	b.expireLease()
 	err := late.MarkDamaged(t.Context())
-	if fault := b.record("b").Fault; !errors.Is(err, store.ErrLeaseLost) || fault != nil {
-		t.Errorf("got %v, and the fault %v", err, fault)
+	if damage := b.record("b").Damage; !errors.Is(err, store.ErrLeaseLost) || damage != nil {
+		t.Errorf("got %v, and the damage %v", err, damage)
 	}
 }
 
@@ -105,7 +146,7 @@ func TestKeysWrittenTooLateAreRepaired(t *testing.T) {
 	b := newBed(t)
 	late := b.solve()
 	writeAndRepair := func(after string, wantKeys int) {
-		for _, job := range late.Unsolved {
+		for _, job := range late.Assigned {
 			b.redis.Client.Set(t.Context(), "puzzleq:result:"+job.ID.String(), "stale", 0)
 		}
 		testbed.Must(t, late.RepairResultKeys(t.Context()))

@@ -23,7 +23,7 @@ type ReadParams struct {
 
 // A Chunk is one chunk's results, with the state of its batch at the same moment.
 type Chunk struct {
-	Results  []tasks.Result // empty if PastEnd, or if they are not final and had to be
+	Results  []tasks.Result // empty if PastEnd, or if the caller asked for Final and the chunk is unfinished
 	PastEnd  bool           // the batch has no job of that number so far
 	Sealed   bool           // the batch has all its jobs
 	Canceled bool
@@ -50,7 +50,7 @@ func (s *Store) Read(ctx context.Context, params ReadParams) (Chunk, error) {
 		chunk.Results, err = codec.DecodeWithBoards(params.Reuse, first, reply["input"], reply["outcomes"])
 	}
 	if err != nil {
-		return Chunk{}, unreadableError(first.Batch, chunkFault(first.Number, err))
+		return Chunk{}, unreadableError(first.Batch, chunkDamage(first.Number, err))
 	}
 	if chunk.Canceled {
 		cancelPending(chunk.Results)

@@ -15,9 +15,9 @@ const reclaimLimit = 256
 
 // ReclaimParams tell Reclaim what has become of a batch's tasks.
 type ReclaimParams struct {
-	// A task that was sent before one of these times is no longer in that queue.
-	FrontBefore time.Time // the front queue
-	OwnBefore   time.Time // the queue of the batch's priority
+	// A chunk that began to wait before the cutoff of its queue no longer has a task there.
+	FrontQueueCutoff    time.Time
+	PriorityQueueCutoff time.Time // for the queue of the batch's priority
 
 	// Dequeued are the batch's tasks that workers have taken and not finished.
 	Dequeued []tasks.Delivery
@@ -30,10 +30,10 @@ type ReclaimParams struct {
 // its lease has run out, or if it waits for a task that will not come. lua/reclaim.lua has the rules.
 func (s *Store) Reclaim(ctx context.Context, ref Ref, params ReclaimParams) ([]WaitingChunk, error) {
 	return s.runForChunks(ctx, batchCall(reclaimStep, ref, noChunk, named{
-		"chunk_prefix": ref.chunkPrefix(),
-		"front_before": millis(params.FrontBefore),
-		"own_before":   millis(params.OwnBefore),
-		"dequeued":     jsonList(params.Dequeued),
-		"to_front":     strconv.FormatBool(params.ToFront),
+		"chunk_prefix":    ref.chunkPrefix(),
+		"front_cutoff":    millis(params.FrontQueueCutoff),
+		"priority_cutoff": millis(params.PriorityQueueCutoff),
+		"dequeued":        jsonList(params.Dequeued),
+		"to_front":        strconv.FormatBool(params.ToFront),
 	}))
 }

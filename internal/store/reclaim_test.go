@@ -13,7 +13,7 @@ import (
 // allTasksQueued describes queues whose heads are older than any task of the test.
 func allTasksQueued() store.ReclaimParams {
 	longAgo := time.Now().Add(-time.Hour)
-	return store.ReclaimParams{FrontBefore: longAgo, OwnBefore: longAgo, ToFront: true}
+	return store.ReclaimParams{FrontQueueCutoff: longAgo, PriorityQueueCutoff: longAgo, ToFront: true}
 }
 
 // The one chunk of a bed holds a batch's first jobs, so its task is in the front queue.
@@ -21,12 +21,12 @@ func allTasksQueued() store.ReclaimParams {
 func TestReclaimLeavesQueuedAndLeasedChunksAlone(t *testing.T) {
 	b := newBed(t)
 	params := allTasksQueued()
-	params.OwnBefore = time.Now().Add(time.Hour)
+	params.PriorityQueueCutoff = time.Now().Add(time.Hour)
 	if jobs := b.reclaim(params); jobs != 0 {
 		t.Errorf("reclaimed %d jobs whose task is in the queue", jobs)
 	}
 	b.solve()
-	params.FrontBefore = time.Now().Add(time.Hour)
+	params.FrontQueueCutoff = time.Now().Add(time.Hour)
 	if jobs := b.reclaim(params); jobs != 0 {
 		t.Errorf("reclaimed %d jobs under a live lease", jobs)
 	}
@@ -35,7 +35,7 @@ func TestReclaimLeavesQueuedAndLeasedChunksAlone(t *testing.T) {
 func TestALostFrontTaskIsNotHiddenByTheBacklog(t *testing.T) {
 	b := newBed(t)
 	params := allTasksQueued()
-	params.FrontBefore = time.Now().Add(time.Minute)
+	params.FrontQueueCutoff = time.Now().Add(time.Minute)
 	if jobs := b.reclaim(params); jobs != len(b.jobs) {
 		t.Errorf("reclaimed %d jobs, want %d", jobs, len(b.jobs))
 	}

@@ -21,7 +21,7 @@ type Record struct {
 	tasks.Batch
 	Ref    Ref
 	Sealed bool      // it has all its jobs
-	Fault  error     // set if its stored data is damaged
+	Damage error     // set if its stored data is damaged
 	ReadAt time.Time // on Redis's clock
 
 	bytesToCome int // the memory that the results of its unfinished jobs will take
@@ -98,8 +98,8 @@ func (r *Record) completeUnfinished(f fields, retention time.Duration) {
 		}
 	}
 	if f.has("fault") {
-		r.Fault = unreadableError(r.ID, f["fault"]+"; delete the batch and submit it again")
-		r.Stalled = r.Fault.Error()
+		r.Damage = unreadableError(r.ID, f["fault"]+"; delete the batch and submit it again")
+		r.Stalled = r.Damage.Error()
 	}
 }
 

@@ -50,7 +50,7 @@ func (s *Store) Reopen(ctx context.Context, ref Ref, first int) ([]WaitingChunk,
 	}
 	results, err := codec.Decode(nil, tasks.JobID{Batch: ref.ID, Number: first}, stored)
 	if err != nil {
-		return nil, unreadableError(ref.ID, chunkFault(first, err))
+		return nil, unreadableError(ref.ID, chunkDamage(first, err))
 	}
 	var resultKeys []string
 	for i := range results {
@@ -77,7 +77,8 @@ func (s *Store) Reopen(ctx context.Context, ref Ref, first int) ([]WaitingChunk,
 		return nil, err
 	}
 	if s.conn.IsCluster() && len(waiting) > 0 {
-		// The chunk has no task yet, so no worker can be writing these keys.
+		// These go before the caller sends the chunk's task. Only a delay of
+		// seconds here could let a worker write new keys first, which would then be lost.
 		if err := s.unlinkInCluster(ctx, resultKeys); err != nil {
 			return nil, err
 		}

@@ -1,5 +1,5 @@
-// Package store keeps the state of batches and chunks in Redis. It owns puzzleq's
-// keys, and changes them by atomic steps, each of which is one file in the folder lua.
+// Package store keeps the state of batches and chunks in Redis. It owns puzzleq's keys.
+// Whatever takes several commands and must be atomic is a step: one file in the folder lua.
 //
 // The store is the truth about a batch. A chunk is in exactly one of three states:
 //
@@ -49,13 +49,13 @@ type WaitingChunk struct {
 	Delivery tasks.Delivery // the payload of the task
 	Front    bool           // the task goes to the front queue, and not to that of the Priority
 	Priority tasks.Priority
-	Jobs     int // how many it has, where the step says
+	Jobs     int // how many it has; only Reclaim and Purge say
 }
 
 // waitingChunkOf reads what waiting.describe returns in Lua.
 func waitingChunkOf(batch string, f fields) WaitingChunk {
 	return WaitingChunk{
-		Delivery: tasks.Delivery{Batch: batch, Epoch: f["epoch"], First: f.int("first"), At: f.int64("sent_at")},
+		Delivery: tasks.Delivery{Batch: batch, Epoch: f["epoch"], First: f.int("first"), At: f.int64("since")},
 		Front:    f.has("front"),
 		Priority: tasks.Priority(f["priority"]),
 		Jobs:     f.int("jobs"),

@@ -37,7 +37,7 @@ if alreadyStored then
   end
   -- The earlier submit may have died before it sent the task. Sending the same task twice does no harm.
   local chunk = waiting.find(args.first)
-  if not chunk or chunk.overdue then
+  if not chunk or chunk.seenDequeued then
     return {}
   end
   return {waiting.describe(chunk, record)}
@@ -53,6 +53,7 @@ if first > record.total + 1 then
   return refuse.inputLost()
 end
 
+-- This write must come first: it is one that a full Redis refuses.
 redis.call('ZADD', keys.chunks, args.first, args.first)
 redis.call('DEL', keys.chunk)
 redis.call('HSET', keys.chunk, 'digest', args.digest, 'input', args.input, 'jobs', args.jobs)

@@ -30,6 +30,7 @@ if record then
   return fields.reply({epoch = record.epoch, total = redis.call('HGET', keys.counts, 'total')})
 end
 
+-- This write must come first: it is one that a full Redis refuses.
 redis.call('HSET', keys.record, 'format', const.format, 'epoch', args.epoch, 'created', clock.now,
   'priority', args.priority, 'max_states', args.max_states, 'retention', args.retention)
 redis.call('DEL', keys.counts, keys.chunks, keys.waiting, keys.leases, keys.failed)

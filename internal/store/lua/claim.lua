@@ -5,7 +5,7 @@
 -- Keys:
 --   record    read
 --   counts    gets the first samples for the batch's rate
---   chunk     gets the caller as its owner, and an open claim
+--   chunk     gets the caller as its owner, and an open attempt
 --   waiting   loses the chunk
 --   leases    gains the chunk
 -- Arguments:
@@ -14,7 +14,7 @@
 --   token  a random name for this one claim
 -- Reply: the fields
 --   max_states  the batch's search budget
---   deaths      for each worker that died on the chunk, the job that it had noted or 0, with spaces between
+--   deaths      for each other attempt that is still open, the job that it noted or 0, with spaces between
 
 local args = require('args')
 local batch = require('batch')
@@ -29,22 +29,24 @@ local record, refusal = batch.open()
 if refusal then
   return refusal
 end
-if record.canceled or record.fault then
+
+local repeated = lease.isCallers()
+local available = repeated or waiting.find(args.first)
+if record.canceled or record.fault or not available then
+  -- An earlier try of this claim may have succeeded unseen. Its attempt must not pass for a death.
+  lease.closeAttempt()
   return refuse.leaseLost()
 end
 
-if not lease.isCallers() then
-  if not waiting.find(args.first) then
-    return refuse.leaseLost()
-  end
-  lease.grant()
+if not repeated then
+  lease.grant() -- This write must come first: it is the one that a full Redis refuses.
   waiting.remove(args.first)
   rate.start()
 end
 
 local deaths = {}
-for _, claim in ipairs(lease.openClaims()) do
-  local notedJob = redis.call('HGET', keys.chunk, claim)
+for _, attempt in ipairs(lease.openAttempts()) do
+  local notedJob = redis.call('HGET', keys.chunk, attempt)
   table.insert(deaths, notedJob)
 end
 return fields.reply({max_states = record.max_states, deaths = table.concat(deaths, ' ')})

@@ -5,7 +5,7 @@
 -- Keys:
 --   record   becomes ended, if this was the last chunk
 --   counts   raised by the increments
---   chunk    gets the outcomes, and loses its owner and the caller's open claim
+--   chunk    gets the outcomes, and loses its owner and the caller's open attempt
 --   leases   loses the chunk
 --   failed   gains the chunk, if any of its jobs failed
 -- Arguments:
@@ -21,6 +21,7 @@ local batch = require('batch')
 local fields = require('fields')
 local keys = require('keys')
 local lease = require('lease')
+local memory = require('memory')
 local rate = require('rate')
 local refuse = require('refuse')
 
@@ -32,7 +33,8 @@ if record.canceled or not lease.isCallers() then
   return refuse.leaseLost()
 end
 
-lease.closeClaim()
+memory.allowWritesWhenFull(keys.record)
+lease.closeAttempt()
 lease.revoke(keys.chunk, args.first)
 redis.call('HSET', keys.chunk, 'outcomes', args.outcomes)
 

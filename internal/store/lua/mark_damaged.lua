@@ -3,19 +3,20 @@
 -- since what it read may have been out of date.
 --
 -- Keys:
---   record   gets the fault
+--   record   is marked as damaged
 --   counts   read
---   chunk    loses the caller's open claim
+--   chunk    loses the caller's open attempt
 -- Arguments:
 --   batch, epoch  the batch's name and epoch
 --   token         that of the caller's claim
---   fault         what is wrong, for people
+--   damage        what is wrong, for people
 -- Reply: OK.
 
 local args = require('args')
 local batch = require('batch')
 local keys = require('keys')
 local lease = require('lease')
+local memory = require('memory')
 local refuse = require('refuse')
 
 local _, refusal = batch.open()
@@ -23,10 +24,11 @@ if refusal then
   return refusal
 end
 
-lease.closeClaim()
+memory.allowWritesWhenFull(keys.record)
+lease.closeAttempt()
 if not lease.isCallers() then
   return refuse.leaseLost()
 end
-redis.call('HSET', keys.record, 'fault', args.fault)
+redis.call('HSET', keys.record, 'fault', args.damage)
 batch.announceChange()
 return 'OK'

@@ -12,7 +12,7 @@
 --   result_prefix  the key of a result, less the job's number. It is empty in a Cluster, where the caller
 --                  has removed the result keys.
 -- Reply: a list that is empty if nothing is left. Otherwise it has the jobs to remove next, as the fields of
---   a waiting chunk with its number of jobs. There is a sent_at only if they still have a task.
+--   a waiting chunk with its number of jobs. There is a since only if they still have a task.
 
 local args = require('args')
 local batch = require('batch')

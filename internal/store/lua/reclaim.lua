@@ -1,24 +1,27 @@
 -- Reclaim makes a batch's lost chunks wait anew, so that each gets a new task. A chunk is lost if
 --
---   1. its lease has run out: its worker is dead, frozen or cut off;
---   2. it was sent before the time given for its queue, so that its task should have left that queue; or
---   3. it is overdue: the last call saw its task dequeued, and nobody has claimed it since.
+--   1. it began to wait before the cutoff of its queue. The caller sets that a little before the time of the
+--      task at the head of the queue. A queue is first in, first out, so this chunk's task is not in it:
+--      the task was never sent, or it vanished, or a worker took it and made no claim.
+--   2. the last call saw that a worker had taken its task, and it is still waiting. That worker died before
+--      its claim. Rule 1 would find this too, but only once the head of the queue had moved on.
+--   3. its lease has run out. Its worker is dead, frozen or cut off.
 --
 -- A wrong guess costs only repeated work. The old owner's commit is refused, and of two tasks only one
 -- leads to a claim. One call takes a bounded number of chunks, so that it does not hold Redis for long.
 --
 -- Keys:
---   record    gets a fault, if unfinished jobs are in no chunk that is waiting or leased
+--   record    is marked as damaged, if unfinished jobs are in no chunk that is waiting or leased
 --   counts    read
 --   leases    loses the lost chunks
 --   waiting   gains them
 -- Arguments:
---   batch, epoch  the batch's name and epoch
---   chunk_prefix  the key of a chunk, less the number of its first job. A lost chunk loses its owner.
---   front_before  the time for the front queue
---   own_before    the time for the queue of the batch's priority
---   dequeued      a list of the batch's tasks that workers have dequeued, each with the fields first and at
---   to_front      whether the new tasks go to the front queue
+--   batch, epoch     the batch's name and epoch
+--   chunk_prefix     the key of a chunk, less the number of its first job. A lost chunk loses its owner.
+--   front_cutoff     the cutoff of the front queue
+--   priority_cutoff  the cutoff of the queue of the batch's priority
+--   dequeued         a list of the batch's tasks that workers have taken, each with the fields first and at
+--   to_front         whether the new tasks go to the front queue
 -- Reply: a list of the waiting chunks that need a task, each with its number of jobs.
 
 local args = require('args')
@@ -38,10 +41,10 @@ if record.ended or record.fault then
   return {}
 end
 
+memory.allowWritesWhenFull(keys.record)
 local reply = {}
 
 local function reclaim(first)
-  memory.allowWritesWhenFull(keys.record)
   local chunkKey = args.chunk_prefix .. first
   lease.revoke(chunkKey, first)
   local chunk = waiting.add(first, {front = args.to_front == 'true'})
@@ -49,22 +52,23 @@ local function reclaim(first)
   table.insert(reply, waiting.describe(chunk, record))
 end
 
-local times = {front = args.front_before, own = args.own_before}
-local withoutTask = waiting.overdueOrSentBefore(times, const.reclaimLimit)
-local expired = redis.call('ZRANGEBYSCORE', keys.leases, '-inf', clock.now, 'LIMIT', 0, const.reclaimLimit)
-for _, first in ipairs(withoutTask) do
+-- Rules 1 and 2.
+local cutoffs = {front = args.front_cutoff, priority = args.priority_cutoff}
+for _, first in ipairs(waiting.withoutTask(cutoffs, const.reclaimLimit)) do
   reclaim(first)
 end
+
+-- Rule 3.
+local expired = redis.call('ZRANGEBYSCORE', keys.leases, '-inf', clock.now, 'LIMIT', 0, const.reclaimLimit)
 for _, first in ipairs(expired) do
   reclaim(first)
 end
 
--- A worker may be about to claim these, so each has until the next call.
+-- This prepares rule 2 for the next call. Until then, the worker has time to make its claim.
 for _, task in ipairs(cjson.decode(args.dequeued)) do
   local chunk = waiting.find(task.first)
-  if chunk and chunk.sentAt == task.at then
-    memory.allowWritesWhenFull(keys.record)
-    waiting.markOverdue(task.first)
+  if chunk and chunk.since == task.at then
+    waiting.markSeenDequeued(task.first)
   end
 end
 

@@ -1,9 +1,9 @@
--- Release ends a claim that will not be committed, so that it does not count as a death.
+-- Release closes an attempt that will not be committed, so that it does not count as a death.
 -- If the chunk is still the caller's, it waits again, for the front queue.
 --
 -- Keys:
 --   record, counts   read
---   chunk            loses the caller's open claim, and the caller as its owner
+--   chunk            loses the caller's open attempt, and the caller as its owner
 --   leases           loses the chunk
 --   waiting          gains the chunk
 -- Arguments:
@@ -16,6 +16,7 @@ local args = require('args')
 local batch = require('batch')
 local keys = require('keys')
 local lease = require('lease')
+local memory = require('memory')
 local waiting = require('waiting')
 
 local record, refusal = batch.open()
@@ -23,7 +24,8 @@ if refusal then
   return refusal
 end
 
-lease.closeClaim()
+memory.allowWritesWhenFull(keys.record)
+lease.closeAttempt()
 if not lease.isCallers() then
   return {}
 end

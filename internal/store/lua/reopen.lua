@@ -4,7 +4,7 @@
 -- Keys:
 --   record    is no longer ended
 --   counts    lowered by the failed jobs
---   chunk     gets the new outcomes, and loses its open claims, so that its deaths count from zero
+--   chunk     gets the new outcomes, and loses its open attempts, so that its deaths count from zero
 --   failed    loses the chunk
 --   waiting   gains the chunk
 -- Arguments:
@@ -35,8 +35,8 @@ if redis.call('HGET', keys.chunk, 'outcomes') ~= args.old_outcomes then
 end
 
 redis.call('HSET', keys.chunk, 'outcomes', args.new_outcomes)
-for _, claim in ipairs(lease.openClaims()) do
-  redis.call('HDEL', keys.chunk, claim)
+for _, attempt in ipairs(lease.openAttempts()) do
+  redis.call('HDEL', keys.chunk, attempt)
 end
 redis.call('ZREM', keys.failed, args.first)
 redis.call('HINCRBY', keys.counts, 'failed', -tonumber(args.jobs))

@@ -1,12 +1,12 @@
--- The lease on the step's chunk. It has three parts:
+-- The lease on the step's chunk, and the record of who has attempted the chunk.
 --
---   owner       a field of the chunk with the holder's token. Only the owner may commit.
---   expiry      the chunk's score among the batch's leases. Past it, a sweep may take the lease away.
---   open claim  a field of the chunk, named after the token, that counts deaths.
+-- A lease is two things. The chunk's field owner has the holder's token, and only the owner may commit. The
+-- chunk's score among the batch's leases is when the lease runs out. After that, a sweep may remove both.
 --
--- A sweep removes the first two but never the open claim. Only its own worker closes that, however late.
--- So the open claims that remain are of workers that died, and not of those that Redis kept waiting.
--- An open claim's value is the job that its worker last noted, or 0.
+-- An attempt is a field of the chunk that is named after a token. A claim opens it. Only the same worker
+-- closes it, by a commit or a release, and does so however late and even if it has lost its lease. So an
+-- attempt that stays open means that its worker died, or has yet to come back. The field's value is the
+-- job that the worker last noted, or 0 if it noted none.
 
 local args = require('args')
 local clock = require('clock')
@@ -15,7 +15,7 @@ local keys = require('keys')
 
 local lease = {}
 
-local claimPrefix = 'claim:'
+local attemptPrefix = 'claim:'
 
 function lease.isCallers()
   return redis.call('HGET', keys.chunk, 'owner') == args.token
@@ -25,9 +25,9 @@ function lease.extend()
   redis.call('ZADD', keys.leases, clock.now + const.leaseMillis, args.first)
 end
 
--- grant makes the caller the owner, and opens its claim.
+-- grant makes the caller the owner, and opens its attempt.
 function lease.grant()
-  redis.call('HSET', keys.chunk, 'owner', args.token, claimPrefix .. args.token, 0)
+  redis.call('HSET', keys.chunk, 'owner', args.token, attemptPrefix .. args.token, 0)
   lease.extend()
 end
 
@@ -38,24 +38,24 @@ function lease.revoke(chunkKey, first)
 end
 
 function lease.noteJob(job)
-  redis.call('HSET', keys.chunk, claimPrefix .. args.token, job)
+  redis.call('HSET', keys.chunk, attemptPrefix .. args.token, job)
 end
 
--- closeClaim records that the caller did not die on the chunk.
-function lease.closeClaim()
-  redis.call('HDEL', keys.chunk, claimPrefix .. args.token)
+-- closeAttempt records that the caller did not die on the chunk. It does not end the lease.
+function lease.closeAttempt()
+  redis.call('HDEL', keys.chunk, attemptPrefix .. args.token)
 end
 
--- openClaims returns the names of the chunk's fields that are open claims, except the caller's own.
-function lease.openClaims()
-  local own = claimPrefix .. (args.token or '')
-  local claims = {}
+-- openAttempts returns the names of the chunk's fields that are open attempts, except the caller's own.
+function lease.openAttempts()
+  local own = attemptPrefix .. (args.token or '')
+  local attempts = {}
   for _, field in ipairs(redis.call('HKEYS', keys.chunk)) do
-    if field ~= own and string.sub(field, 1, #claimPrefix) == claimPrefix then
-      table.insert(claims, field)
+    if field ~= own and string.sub(field, 1, #attemptPrefix) == attemptPrefix then
+      table.insert(attempts, field)
     end
   end
-  return claims
+  return attempts
 end
 
 return lease

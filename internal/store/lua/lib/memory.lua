@@ -3,7 +3,8 @@
 
 local memory = {}
 
--- allowWritesWhenFull makes a delete the script's first write. It deletes a field that no hash has.
+-- allowWritesWhenFull makes a delete the script's first write. It deletes a field that no hash has,
+-- so it changes nothing, and does not disturb a client that has the hash under WATCH.
 function memory.allowWritesWhenFull(hash)
   redis.call('HDEL', hash, '')
 end
