@@ -79,6 +79,9 @@ func TestTheBoundIsGivenUpWhenItPrunesNothing(t *testing.T) {
 			s := solver.Solver{MaxStates: test.states}
 			asked := map[bfs.State]bool{}
 			watched := withSpace(test.puzzle, func(space *bfs.Space) {
+				if space.Guide == nil {
+					t.Fatal("the kind has no bound")
+				}
 				space.Guide = watchedGuide{Guide: space.Guide, asked: asked}
 			})
 			if _, err := s.Solve(t.Context(), watched); !errors.Is(err, solver.ErrBudget) {

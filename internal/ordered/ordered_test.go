@@ -67,10 +67,10 @@ func TestResultsComeInOrder(t *testing.T) {
 		want = append(want, n*n)
 	}
 	delays := rand.New(rand.NewPCG(1, 2)).Perm(count)
-	square := func(_ context.Context, n int) (int, error) {
+	newSquarer := stateless(func(_ context.Context, n int) (int, error) {
 		time.Sleep(time.Duration(delays[n]))
 		return n * n, nil
-	}
+	})
 	for _, limits := range []ordered.Limits{
 		{Workers: 1, Lookahead: 1},
 		{Workers: 8, Lookahead: 1},
@@ -78,7 +78,7 @@ func TestResultsComeInOrder(t *testing.T) {
 		{Workers: 4, Lookahead: 16},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			got, err := collect(t, ordered.Map(t.Context(), numbers(count), limits, stateless(square)))
+			got, err := collect(t, ordered.Map(t.Context(), numbers(count), limits, newSquarer))
 			if err != nil || !slices.Equal(got, want) {
 				t.Errorf("%+v: got %v, %v", limits, got, err)
 			}
@@ -181,7 +181,10 @@ func TestStoppingEarlyCancelsTheWorkersAndWaitsForThem(t *testing.T) {
 			}
 			return n, nil
 		}
-		for range ordered.Map(t.Context(), numbers(endless), limits, stateless(work)) {
+		for _, err := range ordered.Map(t.Context(), numbers(endless), limits, stateless(work)) {
+			if err != nil {
+				t.Fatal(err)
+			}
 			synctest.Wait()
 			break
 		}
@@ -247,7 +250,7 @@ func TestTheSourceRunsExactlyLookaheadItemsAhead(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			var latest atomic.Int64
 			source := func(yield func(int, error) bool) {
-				for n := range numbers(endless) {
+				for n := range endless {
 					latest.Store(int64(n))
 					if !yield(n, nil) {
 						return
@@ -255,7 +258,10 @@ func TestTheSourceRunsExactlyLookaheadItemsAhead(t *testing.T) {
 				}
 			}
 			limits := ordered.Limits{Workers: 3, Lookahead: lookahead}
-			for n := range ordered.Map(t.Context(), source, limits, stateless(identity)) {
+			for n, err := range ordered.Map(t.Context(), source, limits, stateless(identity)) {
+				if err != nil {
+					t.Fatal(err)
+				}
 				synctest.Wait()
 				if got := int(latest.Load()); got != n+lookahead {
 					t.Errorf("with a lookahead of %d, the source is at %d and the consumer at %d", lookahead, got, n)
