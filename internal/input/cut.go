@@ -49,7 +49,12 @@ func (l *line) mayHaveNote() bool {
 // parseRow parses text, without its note if it is then a row of the wanted shape.
 func (a *alphabet) parseRow(l *line, text []byte, want shape) {
 	a.parse(l, text)
-	if want.kinds == 0 || !l.mayHaveNote() || l.exact && want.holds(l) {
+	if want.kinds == 0 || !l.mayHaveNote() {
+		return
+	}
+	isWholeRow := l.exact && want.holds(l)
+	mayBeSize := l.hashed && len(l.numbers) == 2
+	if isWholeRow || mayBeSize {
 		return
 	}
 	if !a.cutNote(l, text, want) || !want.holds(l) {

@@ -76,11 +76,11 @@ func (r *reader) isWholeFirstRow() bool {
 	if cols := r.heldCols(); cols != 0 {
 		return l.isWholeRow(cols)
 	}
-	if !l.exact {
+	if !l.even() || !l.isWholeRow(l.width()) {
 		return false
 	}
 	next := r.following()
-	return l.even() && next != nil && next.fits(l.width())
+	return next != nil && next.fits(l.width()) && (l.exact || next.exact)
 }
 
 func (r *reader) isTopWallWithNote() bool {
@@ -88,26 +88,37 @@ func (r *reader) isTopWallWithNote() bool {
 		return false
 	}
 	if cols := r.heldCols(); cols != 0 {
-		return r.cut.fits(cols) && r.enoughRowsFollow(1, anyGap) && !r.enoughRowsFollow(r.heldRows(), anyGap)
+		return r.cut.fits(cols) && r.walledRowsFollow(anyGap) && !r.enoughRowsFollow(r.heldRows(), anyGap)
 	}
-	// Only a piece shows that the rows below are of a kind that has such walls.
-	isFirst := true
+	return r.walledRowsFollow(0) && !r.wallFollows()
+}
+
+// walledRowsFollow reports whether rows come next whose kind has walls like r.cut. A row of floor alone could be of
+// another kind, and a row without ground could be a word, so the rows after such a one decide.
+func (r *reader) walledRowsFollow(maxGap int) bool {
 	for next, gap := range r.rowsAhead(shapeOf(&r.cut)) {
-		hasOwnWall := isFirst && allHashes(next.cells) && next.note != headingNote
-		if gap > 0 || hasOwnWall || next.marked != r.cut.marked {
+		if gap > maxGap || next.marked != r.cut.marked {
 			return false
 		}
-		if r.abc.countPieces(next.cells) > 0 {
+		if next.note != headingNote && next.kinds == r.cut.kinds && r.abc.countGround(next.cells) > 0 {
 			return true
 		}
-		isFirst = false
+	}
+	return false
+}
+
+// wallFollows reports whether the next row that is surely one is all walls.
+func (r *reader) wallFollows() bool {
+	for next := range r.rowsAhead(shapeOf(&r.cut)) {
+		if next.note != headingNote {
+			return allHashes(next.cells)
+		}
 	}
 	return false
 }
 
 func (r *reader) isLegendAfterSize() bool {
-	cols := r.heldCols()
-	if cols > 2 || !r.cut.fits(cols) {
+	if !r.cut.fits(r.heldCols()) {
 		return false
 	}
 	return r.abc.couldBeWords(&r.cut) && r.enoughRowsFollow(r.heldRows(), anyGap)
@@ -129,12 +140,12 @@ func (r *reader) isLegend() bool {
 	if !r.abc.couldBeWords(&r.cut) {
 		return false
 	}
-	if r.cut.width() == 1 {
+	if r.cut.isOneSymbol() {
 		return true
 	}
 	rows := 0
 	for next := range r.rowsAhead(shapeOf(&r.cut)) {
-		isBare := next.note == noNote && !next.counting
+		isBare := next.note == noNote && !next.counting && next.spaced() == r.cut.spaced()
 		if isBare || next.note != noNote && !r.abc.couldBeWords(next) {
 			return false
 		}

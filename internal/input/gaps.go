@@ -111,10 +111,11 @@ func (a *alphabet) isSureRow(l *line, want shape) bool {
 	return l.width() > 2 && a.countGround(l.cells) > 0
 }
 
-// rowsAhead yields the rows of a shape that come next, each with the number of blank lines before it.
+// rowsAhead yields the rows of a shape that come next, each with the number of blank lines before it. It stops
+// after many rows or a few headings, or else a file of headings would take time quadratic in its length.
 func (r *reader) rowsAhead(want shape) iter.Seq2[*line, int] {
 	return func(yield func(*line, int) bool) {
-		gap := 0
+		gap, rows, headings := 0, 0, 0
 		for next := range r.ahead(want) {
 			if next.blankFor(want.cols) {
 				gap++
@@ -124,6 +125,13 @@ func (r *reader) rowsAhead(want shape) iter.Seq2[*line, int] {
 				return
 			}
 			gap = 0
+			rows++
+			if next.note == headingNote {
+				headings++
+			}
+			if rows == manyRows || headings == fewRows {
+				return
+			}
 		}
 	}
 }

@@ -47,7 +47,10 @@ func isScrapOfJSON(text []byte) bool {
 	return text[len(text)-1] == '}' || string(text) == "null"
 }
 
-func hasGridKey(text []byte) bool { return bytes.Contains(text, []byte(`"grid"`)) }
+// hasGridKey looks for a quote first, which is quicker and which few lines of judge text have.
+func hasGridKey(text []byte) bool {
+	return bytes.IndexByte(text, '"') >= 0 && bytes.Contains(text, []byte(`"grid"`))
+}
 
 // readJSON reads the values that start on the line peeked at, and every element if one is an array of puzzles.
 func (r *reader) readJSON() error {

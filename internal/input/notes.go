@@ -10,8 +10,9 @@ import (
 // as r.line, and its beginning as r.cut.
 
 const (
-	anyGap  = maxNumber // blank lines between rows
-	fewRows = 16        // as far as a rule looks for a row that settles a doubt
+	anyGap   = maxNumber // blank lines between rows
+	fewRows  = 16        // as far as a rule looks for a row that settles a doubt
+	manyRows = 128       // as far as a rule counts rows, which is to the end of any board with walls like headings
 )
 
 // A noteVerdict says how to read a line that begins like a row.
@@ -89,7 +90,15 @@ func (r *reader) isJoinedToNextPuzzle() bool {
 	if r.line.json {
 		return bytes.Contains(r.peekedText(), []byte(`{"`))
 	}
-	return r.line.hashed && len(r.line.numbers) > 1 && r.cut.note == unclearNote
+	numbers := r.line.numbers
+	if !r.line.hashed || len(numbers) < 2 {
+		return false
+	}
+	if r.cut.note == unclearNote {
+		return true
+	}
+	next := r.following()
+	return next != nil && next.kinds != 0 && next.fits(numbers[len(numbers)-1])
 }
 
 // isFirstDamageToBoard holds for a stray cell in a board that is sound so far. Once it is not, all that matters is
@@ -152,8 +161,8 @@ func (r *reader) isHeadingAfterBoard() bool {
 // enoughRowsFollow reports whether n rows as wide as r.cut follow, at most maxGap blank lines apart. Lines that
 // could be headings or words do not count.
 func (r *reader) enoughRowsFollow(n, maxGap int) bool {
-	if n <= 0 {
-		return true
+	if n <= 0 || n > manyRows {
+		return n <= 0
 	}
 	for next, gap := range r.rowsAhead(shape{kinds: judge.AnyKind, cols: r.cut.width()}) {
 		if gap > maxGap {
@@ -189,12 +198,17 @@ func (l *line) isEllipsis() bool {
 
 // couldBeWords reports whether a row with a note could as well be the start of a sentence.
 func (a *alphabet) couldBeWords(l *line) bool {
-	if l.width() == 1 {
+	if l.isOneSymbol() {
 		return true
 	}
 	isNumber := l.counting && !l.spaced()
 	isDoubtful := l.width() == 2 || isNumber || l.isEllipsis() || a.countGround(l.cells) == 0
 	return isDoubtful && l.note != markedNote
+}
+
+// isOneSymbol reports whether the line is one symbol, perhaps behind a comment mark, as in "# R".
+func (l *line) isOneSymbol() bool {
+	return l.width() == 1 || l.width() == 2 && l.spaced() && l.cells[0] == '#'
 }
 
 func (r *reader) isLegendAmongRows() bool {

@@ -39,8 +39,14 @@ func startsNegativeNumber(text []byte) bool {
 	return len(text) > 1 && text[0] == '-' && isDigit(text[1])
 }
 
-// trimComment removes a "//" comment from the end of text.
+// trimComment removes a "//" comment from the end of text. An answer such as "-1 // too far" keeps it, and so is text.
 func trimComment(text []byte) []byte {
+	if bytes.IndexByte(text, '/') < 0 { // This is quicker than Cut, and true of nearly every line.
+		return text
+	}
+	if startsNegativeNumber(text) {
+		return text
+	}
 	text, _, _ = bytes.Cut(text, []byte("//"))
 	return text
 }
@@ -55,7 +61,7 @@ func (a *alphabet) split(l *line, text []byte) {
 			continue
 		}
 		char := char{size: 1}
-		if text[i] != ' ' {
+		if text[i] != ' ' { // A space is the common separator, and needs no call.
 			char = a.readChar(text[i:])
 		}
 		for range char.count {
