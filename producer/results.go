@@ -27,7 +27,7 @@ type Query struct {
 	Deadline time.Time
 
 	// Submitted says that a Submit of the batch has succeeded. If Redis then loses part
-	// of the input, as it can in a failover, the wait fails with tasks.ErrUnreadable.
+	// of the input, as it can in a failover, the wait fails with tasks.ErrInputLost.
 	// Otherwise it goes on, since the rest of the input may yet come.
 	Submitted bool
 

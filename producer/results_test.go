@@ -94,11 +94,11 @@ func testOnlyTheSubmitterKnowsOfLostInput(t *testing.T, b bed) {
 	b.submitBroken(jobs[:chunk.MaxJobs+9], opts)
 	testbed.StartWorker(t, b.config)
 
-	if _, err := b.WaitSubmitted(b.patient(), "lossy"); !errors.Is(err, tasks.ErrUnreadable) {
-		t.Errorf("WaitSubmitted: got %v, want ErrUnreadable", err)
+	if _, err := b.WaitSubmitted(b.patient(), "lossy"); !errors.Is(err, tasks.ErrInputLost) {
+		t.Errorf("WaitSubmitted: got %v, want ErrInputLost", err)
 	}
-	if _, err := b.lines("lossy", producer.Query{Wait: true, Submitted: true}); !errors.Is(err, tasks.ErrUnreadable) {
-		t.Errorf("Results: got %v, want ErrUnreadable", err)
+	if _, err := b.lines("lossy", producer.Query{Wait: true, Submitted: true}); !errors.Is(err, tasks.ErrInputLost) {
+		t.Errorf("Results: got %v, want ErrInputLost", err)
 	}
 
 	// Any other reader waits for the rest of the input.

@@ -55,6 +55,25 @@ func testResume(t *testing.T, b bed) {
 	b.whole("again", jobs)
 }
 
+func TestInputLostDuringASubmit(t *testing.T) { onEachRedis(t, testInputLostDuringASubmit) }
+
+func testInputLostDuringASubmit(t *testing.T, b bed) {
+	jobs := threeChunks(t)
+	opts := producer.SubmitOptions{Batch: "lossy"}
+	withFailover := func(yield func(tasks.Job, error) bool) {
+		producer.Jobs(jobs...)(yield)
+		// The new master has only the first of the two chunks that are stored by now.
+		b.raw.HSet(t.Context(), "puzzleq:batch:{lossy}:counts", "total", chunk.MaxJobs)
+	}
+	_, err := b.Submit(t.Context(), withFailover, opts)
+	if !errors.Is(err, tasks.ErrInputLost) || !errors.Is(err, tasks.ErrUnreadable) {
+		t.Fatalf("got %v, want ErrInputLost and ErrUnreadable", err)
+	}
+	b.submit(jobs, opts)
+	testbed.StartWorker(t, b.config)
+	b.whole("lossy", jobs)
+}
+
 func TestDiscardBroken(t *testing.T) { onEachRedis(t, testDiscardBroken) }
 
 func testDiscardBroken(t *testing.T, b bed) {

@@ -41,7 +41,7 @@ func (c *Client) Wait(ctx context.Context, batch string) (tasks.Batch, error) {
 }
 
 // WaitSubmitted is Wait for a batch whose Submit has succeeded. It fails with
-// tasks.ErrUnreadable if Redis loses part of the input, as it can in a failover.
+// tasks.ErrInputLost if Redis loses part of the input, as it can in a failover.
 func (c *Client) WaitSubmitted(ctx context.Context, batch string) (tasks.Batch, error) {
 	var last tasks.Batch
 	for status, err := range c.Watch(ctx, batch) {

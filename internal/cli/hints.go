@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/puzzleq/puzzleq/internal/gen"
 	"github.com/puzzleq/puzzleq/internal/input"
@@ -39,8 +38,7 @@ func withSettingHint(err error) error {
 
 // withResumeHint says how to resume a batch if the error is that Redis lost part of its input.
 func withResumeHint(err error, batch string) error {
-	// Damaged data is tasks.ErrUnreadable too, and no resuming mends that.
-	if errors.Is(err, tasks.ErrUnreadable) && strings.Contains(err.Error(), "lost part of its input") {
+	if errors.Is(err, tasks.ErrInputLost) {
 		return fmt.Errorf("%w, with --batch %s", err, batch)
 	}
 	return err

@@ -20,10 +20,9 @@ const (
 	codeGone       = "GONE"
 	codeConflict   = "CONFLICT"
 	codeUnreadable = "UNREADABLE"
+	codeInputLost  = "INPUTLOST"
 	codeLeaseLost  = "LEASELOST"
 )
-
-const inputLost = "Redis lost part of its input; submit the same input again under that name"
 
 // explain turns any error of a step about a batch into one for the store's callers.
 func (s *Store) explain(ctx context.Context, ref Ref, err error) error {
@@ -51,6 +50,8 @@ func refusalIn(err error, ref Ref) error {
 		return fmt.Errorf("%w: batch %s %s", tasks.ErrConflict, ref.ID, detail)
 	case codeUnreadable:
 		return unreadableError(ref.ID, detail)
+	case codeInputLost:
+		return InputLostError(ref.ID)
 	case codeLeaseLost:
 		return ErrLeaseLost
 	}
@@ -63,7 +64,10 @@ func GoneError(batch string) error {
 }
 
 // InputLostError is the error for a batch that has fewer jobs than were stored.
-func InputLostError(batch string) error { return unreadableError(batch, inputLost) }
+func InputLostError(batch string) error {
+	return fmt.Errorf("%w in batch %s: %w; submit the same input again under that name",
+		tasks.ErrUnreadable, batch, tasks.ErrInputLost)
+}
 
 func unreadableError(batch, detail string) error {
 	return fmt.Errorf("%w in batch %s: %s", tasks.ErrUnreadable, batch, detail)

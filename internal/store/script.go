@@ -30,7 +30,7 @@ func luaConstants() string {
 	str("codeConflict", codeConflict)
 	str("codeUnreadable", codeUnreadable)
 	str("codeLeaseLost", codeLeaseLost)
-	str("inputLost", inputLost)
+	str("codeInputLost", codeInputLost)
 	number("frontJobs", frontJobs)
 	number("maxChunkJobs", chunk.MaxJobs)
 	number("reclaimLimit", reclaimLimit)

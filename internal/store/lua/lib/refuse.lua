@@ -24,12 +24,14 @@ function refuse.leaseLost()
   return redis.error_reply(const.codeLeaseLost .. ' chunk')
 end
 
+-- tasks.ErrConflict
 function refuse.otherInput()
   return refuse.conflict('holds other input; choose another name, or delete it first')
 end
 
+-- tasks.ErrInputLost
 function refuse.inputLost()
-  return refuse.unreadable(const.inputLost)
+  return redis.error_reply(const.codeInputLost .. ' batch')
 end
 
 return refuse
