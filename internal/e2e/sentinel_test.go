@@ -12,15 +12,15 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// startSentinel starts a Sentinel for a master, and returns puzzleq's way to it once it could fail over.
-func startSentinel(t *testing.T, master *testbed.Redis) tasks.Redis {
+// startSentinel starts a Sentinel for a master, under the name "main", and returns once it could fail over.
+func startSentinel(t *testing.T, master *testbed.Redis) *testbed.Redis {
 	sentinel := testbed.StartRedis(t, "--sentinel")
 	testbed.Eventually(t, "the replica is in step", func() bool {
 		return strings.Contains(serverInfo(t, master, "replication"), "state=online")
 	})
 	for _, command := range [][]any{
 		{"SENTINEL", "MONITOR", "main", "127.0.0.1", master.Port, 1},
-		{"SENTINEL", "SET", "main", "down-after-milliseconds", 2000, "failover-timeout", 5000},
+		{"SENTINEL", "SET", "main", "down-after-milliseconds", 2000},
 	} {
 		testbed.Must(t, sentinel.Client.Do(t.Context(), command...).Err())
 	}
@@ -28,14 +28,15 @@ func startSentinel(t *testing.T, master *testbed.Redis) tasks.Redis {
 		replicas := sentinel.Client.Do(t.Context(), "SENTINEL", "REPLICAS", "main").Val()
 		return strings.Contains(fmt.Sprint(replicas), "master-link-status:ok")
 	})
-	return tasks.Redis{URL: "redis+sentinel://" + sentinel.Addr + "?master_name=main"}
+	return sentinel
 }
 
 func TestSentinelFailover(t *testing.T) {
 	u, master := setUp(t, "--repl-diskless-sync-delay", "0")
 	link := newProxy(t, master.Addr)
 	replica := testbed.StartRedis(t, "--replicaof", "127.0.0.1", link.port)
-	config := startSentinel(t, master)
+	sentinel := startSentinel(t, master)
+	config := tasks.Redis{URL: "redis+sentinel://" + sentinel.Addr + "?master_name=main"}
 	u = u.via(config.URL)
 	want := u.busyBoards()
 	worker := u.worker()
@@ -51,6 +52,9 @@ func TestSentinelFailover(t *testing.T) {
 	worker.signal(syscall.SIGCONT)
 	testbed.Eventually(t, "the master is ahead", func() bool { return finished(master) != finished(replica) })
 	master.Kill()
+	// A short timeout lets a failed failover be tried again soon. It is set only now, because after
+	// the same timeout the Sentinel points the replica straight at a live master, past the proxy.
+	testbed.Must(t, sentinel.Client.Do(t.Context(), "SENTINEL", "SET", "main", "failover-timeout", 5000).Err())
 
 	waiter.exits(0).prints(want)
 	testbed.Eventually(t, "the replica is master", func() bool {
