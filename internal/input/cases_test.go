@@ -77,7 +77,7 @@ func (c *textCase) parseHeader(t testing.TB) {
 	if rule, ok := strings.CutPrefix(title, "rule: "); ok {
 		c.rule, _, _ = strings.Cut(rule, "; ")
 	}
-	for _, option := range strings.Fields(options) {
+	for option := range strings.FieldsSeq(options) {
 		switch key, name, _ := strings.Cut(option, "="); key {
 		case "kind":
 			c.kind = kindNamed(t, name)

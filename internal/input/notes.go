@@ -193,7 +193,8 @@ func (l *line) isNearly(cols int) bool { return l.exact && l.width() >= max(3, c
 
 // isEllipsis reports whether the line is dots and then words, as a sentence may start.
 func (l *line) isEllipsis() bool {
-	return l.note == wordNote && !l.spaced() && bytes.HasPrefix([]byte("...."), l.cells)
+	isFewDots := l.width() <= len("....") && len(bytes.Trim(l.cells, ".")) == 0
+	return isFewDots && !l.spaced() && l.note == wordNote
 }
 
 // couldBeWords reports whether a row with a note could as well be the start of a sentence.

@@ -40,14 +40,14 @@ func (o *object) load(value loosejson.Value) bool {
 // remove removes a field and returns its value, or nil if it is absent.
 func (o *object) remove(key string) loosejson.Value {
 	var found loosejson.Value
-	for i := len(o.members) - 1; i >= 0; i-- {
-		if string(o.members[i].Key) != key {
+	for i, m := range slices.Backward(o.members) {
+		if string(m.Key) != key {
 			continue
 		}
 		if found != nil {
 			o.twice = key
 		}
-		found = o.members[i].Value
+		found = m.Value
 		o.members = slices.Delete(o.members, i, i+1)
 	}
 	return found
