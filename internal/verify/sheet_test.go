@@ -147,6 +147,8 @@ func TestJSONLayouts(t *testing.T) {
 	var cases []sheetCase
 	for answers, want := range map[string]string{
 		right + " " + right + " " + right:                         "ok ok ok",
+		"{\"a\":\n0} null " + right:                               "malformed malformed ok",
+		"null 7 " + right:                                         "malformed malformed ok",
 		"[null,\n7," + right + "]":                                "malformed malformed ok",
 		"[" + right + ",\n" + right + `,{"moves":2,},]`:           "ok ok ok",
 		"{\n\"meta\":[\n{}\n],\n\"moves\":2\n}\n[1]\n" + right:    "ok malformed ok",

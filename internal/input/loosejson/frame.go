@@ -27,7 +27,7 @@ func (r *Reader) frameTokens(indent int) {
 	spaced := false // there were spaces after it
 	for text := s.Window(1); len(text) > 0; text = s.Window(1) {
 		c := text[0]
-		if depth == 0 && last != 0 && endsScalar(c) {
+		if depth == 0 && last != 0 && r.endsScalar(c) {
 			return
 		}
 		if c == '\n' {
@@ -73,7 +73,16 @@ func (r *Reader) frameTokens(indent int) {
 	}
 }
 
-func endsScalar(c byte) bool { return c == ',' || c == ']' || c == '\n' || c == '{' }
+// endsScalar reports whether c ends a value that has no brackets. Where any value may stand alone, a space does.
+func (r *Reader) endsScalar(c byte) bool {
+	switch c {
+	case ',', ']', '\n', '{':
+		return true
+	case ' ', '\t', '[':
+		return r.opts.AnyValue
+	}
+	return false
+}
 
 func precedesValue(c byte) bool { return c == ',' || c == ':' || c == '[' }
 
