@@ -14,49 +14,56 @@ import (
 // named is a step's keys or arguments, by the names that its header gives them.
 type named map[string]string
 
-// A call is one use of a step.
+// get panics if Lua uses a name that Go does not give, since that is a mistake in the program.
+func (n named) get(name string) string {
+	value, ok := n[name]
+	if !ok {
+		panic("no value for the Lua name " + name)
+	}
+	return value
+}
+
+// A call is one use of a step. Of its keys and arguments, only those that the step uses are sent.
 type call struct {
-	script *redis.Script
-	keys   named
-	args   named
-	ref    Ref // the batch that a refusal is about
+	step step
+	keys named
+	args named
+	ref  Ref // the batch that a refusal is about
 }
 
 // noChunk is the first job of no chunk, for a step that is about a whole batch.
 const noChunk = 0
 
 // batchCall prepares a step about a batch, and about its chunk that starts at job first.
-// Beside args, the step gets the arguments batch, epoch and first.
-func batchCall(script *redis.Script, ref Ref, first int, args named) call {
+// Beside args, the step can use the arguments batch, epoch and first.
+func batchCall(step step, ref Ref, first int, args named) call {
 	all := named{"batch": ref.ID, "epoch": ref.Epoch, "first": strconv.Itoa(first)}
 	maps.Copy(all, args)
-	return call{script: script, keys: ref.keys(first), args: all, ref: ref}
+	return call{step: step, keys: ref.keys(first), args: all, ref: ref}
 }
 
-// encode returns KEYS and ARGV in the form that lua/lib/keys.lua and lua/lib/args.lua read.
-func (c call) encode() (keys []string, argv []any) {
-	keys = make([]string, 0, len(c.keys))
-	argv = make([]any, 0, len(c.keys)+2*len(c.args))
-	for name, key := range c.keys {
-		keys = append(keys, key)
-		argv = append(argv, name)
+// encode returns the script with its KEYS and ARGV.
+func (c call) encode() (s *script, keys []string, argv []any) {
+	s = c.step()
+	for _, name := range s.keys {
+		keys = append(keys, c.keys.get(name))
 	}
-	for name, value := range c.args {
-		argv = append(argv, name, value)
+	for _, name := range s.args {
+		argv = append(argv, c.args.get(name))
 	}
-	return keys, argv
+	return s, keys, argv
 }
 
 // runOn runs the step by its hash, and sends its text only if Redis does not have it.
 func (c call) runOn(ctx context.Context, client redis.Scripter) *redis.Cmd {
-	keys, argv := c.encode()
-	return c.script.Run(ctx, client, keys, argv...)
+	script, keys, argv := c.encode()
+	return script.Run(ctx, client, keys, argv...)
 }
 
 // addTo adds the step to a pipeline with its whole text, since a pipeline cannot try twice.
 func (c call) addTo(ctx context.Context, pipe redis.Pipeliner) *redis.Cmd {
-	keys, argv := c.encode()
-	return c.script.Eval(ctx, pipe, keys, argv...)
+	script, keys, argv := c.encode()
+	return script.Eval(ctx, pipe, keys, argv...)
 }
 
 // run runs a step. The reply's error has been through explain.

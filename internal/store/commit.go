@@ -9,7 +9,10 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-var commitStep = loadStep("commit")
+var (
+	checkLeaseStep = loadStep("check_lease")
+	commitStep     = loadStep("commit")
+)
 
 // Commit stores the outcomes of the Assigned jobs, writes their result keys and raises the batch's
 // counters. On a single server it does all of that or none. commit_cluster.go has the case of a Cluster.
@@ -46,8 +49,7 @@ func (l *Lease) Commit(ctx context.Context) error {
 func (l *Lease) commitInTransaction(ctx context.Context, commit call) (fields, error) {
 	var reply []any
 	transaction := func(tx *redis.Tx) error {
-		// A renewal serves as the check. It changes neither of the watched keys.
-		if err := l.call(renewStep, nil).runOn(ctx, tx).Err(); err != nil {
+		if err := l.call(checkLeaseStep, nil).runOn(ctx, tx).Err(); err != nil {
 			return err
 		}
 		pipe := tx.TxPipeline()

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"maps"
 
 	"github.com/puzzleq/puzzleq/tasks"
 )
@@ -27,7 +28,9 @@ func (s *Store) Expire(ctx context.Context, r *Record) error {
 }
 
 func (s *Store) markDeleting(ctx context.Context, ref Ref, condition named) error {
-	if err := s.run(ctx, batchCall(markDeletingStep, ref, noChunk, condition)).Err(); err != nil {
+	args := named{"if_ended_at": "", "if_unsealed": "false"}
+	maps.Copy(args, condition)
+	if err := s.run(ctx, batchCall(markDeletingStep, ref, noChunk, args)).Err(); err != nil {
 		return err
 	}
 	return s.UpdateIndex(ctx, ref.ID)

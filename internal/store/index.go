@@ -51,6 +51,7 @@ func (s *Store) updateIndex(ctx context.Context, id string) (bytesToCome int, er
 	}
 	args := named{
 		"batch":    id,
+		"created":  "",
 		"read_at":  millis(entry.readAt),
 		"sweep_at": millis(entry.sweepAt),
 		"jobs":     strconv.Itoa(entry.jobsLeft),
@@ -60,7 +61,7 @@ func (s *Store) updateIndex(ctx context.Context, id string) (bytesToCome int, er
 		args["created"] = millis(entry.createdAt)
 	}
 	keys := named{"system": systemKey, "batches": batchesKey, "due": dueKey, "shares": sharesKey}
-	return s.run(ctx, call{script: indexUpdateStep, keys: keys, args: args}).Int()
+	return s.run(ctx, call{step: indexUpdateStep, keys: keys, args: args}).Int()
 }
 
 // readIndexEntry reads from the batch itself what the index should know.
@@ -101,9 +102,9 @@ func (s *Store) readEntryOfHiddenBatch(ctx context.Context, id string) (indexEnt
 // DueForSweep returns the IDs of up to count batches that should be swept, the longest due first.
 func (s *Store) DueForSweep(ctx context.Context, count int) ([]string, error) {
 	return s.run(ctx, call{
-		script: indexDueStep,
-		keys:   named{"due": dueKey},
-		args:   named{"count": strconv.Itoa(count)},
+		step: indexDueStep,
+		keys: named{"due": dueKey},
+		args: named{"count": strconv.Itoa(count)},
 	}).StringSlice()
 }
 
@@ -117,9 +118,9 @@ func (s *Store) ScheduleSweep(ctx context.Context, id string, at time.Time) erro
 // of the given ones that is still listed. Some may be gone by now.
 func (s *Store) List(ctx context.Context, count int, after []string) ([]string, error) {
 	list := call{
-		script: indexListStep,
-		keys:   named{"batches": batchesKey},
-		args:   named{"count": strconv.Itoa(count), "after": jsonList(after)},
+		step: indexListStep,
+		keys: named{"batches": batchesKey},
+		args: named{"count": strconv.Itoa(count), "after": jsonList(after)},
 	}
 	if len(after) > 0 {
 		list.ref = Ref{ID: after[len(after)-1]}

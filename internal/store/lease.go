@@ -9,8 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
 	"github.com/puzzleq/puzzleq/internal/codec"
 	"github.com/puzzleq/puzzleq/tasks"
 )
@@ -72,11 +70,11 @@ func (s *Store) NewLease(d tasks.Delivery, buffers *Buffers) *Lease {
 	}
 }
 
-// call prepares a step about the lease's chunk. Beside args, the step gets the argument token.
-func (l *Lease) call(script *redis.Script, args named) call {
+// call prepares a step about the lease's chunk. Beside args, the step can use the argument token.
+func (l *Lease) call(step step, args named) call {
 	all := named{"token": l.token}
 	maps.Copy(all, args)
-	return batchCall(script, l.ref, l.first, all)
+	return batchCall(step, l.ref, l.first, all)
 }
 
 // lostIfGone makes the end of a batch the end of its leases.
@@ -145,7 +143,7 @@ func (l *Lease) markDamaged(ctx context.Context, cause error) error {
 
 // Renew extends the lease. It alone may be called at the same time as another method.
 func (l *Lease) Renew(ctx context.Context) error {
-	err := l.store.run(ctx, l.call(renewStep, nil)).Err()
+	err := l.store.run(ctx, l.call(renewStep, named{"job": ""})).Err()
 	return lostIfGone(err)
 }
 

@@ -45,7 +45,7 @@ func (s *Store) Overview(ctx context.Context) (tasks.Overview, error) {
 // liveWorkers returns the workers in the order that they started.
 func (s *Store) liveWorkers(ctx context.Context) ([]tasks.Worker, error) {
 	keys := named{"workers": workersKey, "alive": aliveKey}
-	reports, err := s.run(ctx, call{script: workersStep, keys: keys}).StringSlice()
+	reports, err := s.run(ctx, call{step: workersStep, keys: keys}).StringSlice()
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func (s *Store) liveWorkers(ctx context.Context) ([]tasks.Worker, error) {
 // StallReason says why no batch can move, or returns "" if they can.
 func (s *Store) StallReason(ctx context.Context) (string, error) {
 	keys := named{"system": systemKey, "alive": aliveKey, "probe": probeKey}
-	reply, err := s.runForFields(ctx, call{script: stallStep, keys: keys})
+	reply, err := s.runForFields(ctx, call{step: stallStep, keys: keys})
 	switch {
 	case err != nil:
 		return "", err

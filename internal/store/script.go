@@ -2,97 +2,126 @@ package store
 
 import (
 	"embed"
-	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/redis/go-redis/v9"
-
-	"github.com/puzzleq/puzzleq/internal/chunk"
-	"github.com/puzzleq/puzzleq/internal/codec"
 )
 
 // luaFiles has a file for each step in lua, and the modules that steps share in lua/lib.
 //
+// Redis has no require, and runs all of a script at every call. So a step is joined with what it needs here:
+//
+//   - A module that it requires is put before it, without the functions that nothing calls.
+//   - The modules keys, args and const have no files. Each keys.NAME becomes an element of KEYS,
+//     each args.NAME an element of ARGV, and each const.NAME its value from luaConstants.
+//
+// Every argument is a string: a number in digits, a flag as 'true' or 'false', a list or a map as JSON.
+//
 //go:embed lua
 var luaFiles embed.FS
 
-// luaConstants is the module "const", so that no number or name stands in both languages.
-func luaConstants() string {
-	var text strings.Builder
-	number := func(name string, value int64) { fmt.Fprintf(&text, "%s = %d,\n", name, value) }
-	str := func(name, value string) { fmt.Fprintf(&text, "%s = %q,\n", name, value) }
-
-	str("format", strconv.Itoa(codec.Format))
-	str("changedChannel", changedChannel)
-	str("codeGone", codeGone)
-	str("codeConflict", codeConflict)
-	str("codeUnreadable", codeUnreadable)
-	str("codeLeaseLost", codeLeaseLost)
-	str("codeInputLost", codeInputLost)
-	number("frontJobs", frontJobs)
-	number("maxChunkJobs", chunk.MaxJobs)
-	number("reclaimLimit", reclaimLimit)
-	number("deadWorkerLimit", deadWorkerLimit)
-	number("leaseMillis", leaseDuration.Milliseconds())
-	number("rateWindowMillis", rateWindow.Milliseconds())
-	number("aliveMillis", aliveDuration.Milliseconds())
-	number("fullMillis", fullDuration.Milliseconds())
-	number("sweepGapMillis", sweepGap.Milliseconds())
-	number("maxClockSkewMillis", maxClockSkew.Milliseconds())
-	return "return {\n" + text.String() + "}\n"
+// A script is a step in the form that Redis runs.
+type script struct {
+	*redis.Script
+	keys []string // the names of its KEYS, in order
+	args []string // the names of its ARGV, in order
 }
 
-// loadStep returns the script of the file lua/NAME.lua.
-//
-// Redis has no require. So the script starts with its own, and with the
-// modules that the step needs. Each module runs once, before any that needs it.
-func loadStep(name string) *redis.Script {
-	var script strings.Builder
-	script.WriteString("local modules = {}\n")
-	script.WriteString("local function require(name) return modules[name] end\n")
-	step := readLua(name)
-	writeModules(&script, step, map[string]bool{})
-	script.WriteString(step)
-	return redis.NewScript(script.String())
+// A step gives its script, which it builds at the first use. Most commands need few of them.
+type step func() *script
+
+// loadStep returns the step in the file lua/NAME.lua.
+func loadStep(name string) step {
+	return sync.OnceValue(func() *script { return replaceNames(joinedCode(name)) })
 }
 
-var requireCall = regexp.MustCompile(`require\('(\w+)'\)`)
-
-// writeModules writes the modules that source needs, except those that are already written.
-func writeModules(script *strings.Builder, source string, written map[string]bool) {
-	for _, match := range requireCall.FindAllStringSubmatch(source, -1) {
-		name := match[1]
-		if written[name] {
-			continue
+// joinedCode returns a step after its modules.
+func joinedCode(name string) string {
+	var lines []string
+	appendFile(&lines, "lua/"+name+".lua", map[string]bool{"keys": true, "args": true, "const": true})
+	for {
+		start, end, found := findUnusedFunction(lines)
+		if !found {
+			return strings.Join(lines, "\n")
 		}
-		written[name] = true
-		module := readModule(name)
-		writeModules(script, module, written)
-		fmt.Fprintf(script, "modules.%s = (function()\n%send)()\n", name, module)
+		lines = slices.Delete(lines, start, end)
 	}
 }
 
-func readModule(name string) string {
-	if name == "const" {
-		return luaConstants()
-	}
-	return readLua("lib/" + name)
-}
-
-// readLua returns a file without its comment lines, since a commit sends its whole script each time.
-func readLua(name string) string {
-	source, err := luaFiles.ReadFile("lua/" + name + ".lua")
+// appendFile appends the code of a file. A line that requires a module is replaced by that module, if it is new.
+func appendFile(lines *[]string, path string, included map[string]bool) {
+	source, err := luaFiles.ReadFile(path)
 	if err != nil {
 		panic(err) // The files are part of the program.
 	}
-	var code strings.Builder
 	for line := range strings.Lines(string(source)) {
-		line = strings.TrimSpace(line)
-		if line != "" && !strings.HasPrefix(line, "--") {
-			code.WriteString(line + "\n")
+		line = strings.TrimRight(line, "\r\n")
+		module, isRequire := requiredModule(line)
+		switch {
+		case isRequire && !included[module]:
+			included[module] = true
+			appendFile(lines, "lua/lib/"+module+".lua", included)
+			*lines = (*lines)[:len(*lines)-1] // A module's last line is "return NAME".
+		case isRequire, isBlankOrComment(line):
+		default:
+			code, _, _ := strings.Cut(line, " -- ")
+			*lines = append(*lines, code)
 		}
 	}
-	return code.String()
+}
+
+// requiredModule reads a line of the form "local NAME = require('NAME')".
+func requiredModule(line string) (name string, ok bool) {
+	_, rest, ok := strings.Cut(line, " = require('")
+	return strings.TrimSuffix(rest, "')"), ok
+}
+
+func isBlankOrComment(line string) bool {
+	line = strings.TrimSpace(line)
+	return line == "" || strings.HasPrefix(line, "--")
+}
+
+// findUnusedFunction returns the lines from a "function MODULE.NAME(" that nothing calls to its "end".
+func findUnusedFunction(lines []string) (start, end int, found bool) {
+	code := strings.Join(lines, "\n")
+	for i, line := range lines {
+		signature, isFunction := strings.CutPrefix(line, "function ")
+		name, _, _ := strings.Cut(signature, "(")
+		if isFunction && strings.Count(code, name+"(") == 1 {
+			return i, i + slices.Index(lines[i:], "end") + 1, true
+		}
+	}
+	return 0, 0, false
+}
+
+var nameFromGo = regexp.MustCompile(`\b(keys|args|const)\.\w+`)
+
+// replaceNames gives each key and argument that the code uses a position, and each constant its value.
+func replaceNames(code string) *script {
+	s := new(script)
+	constants := luaConstants()
+	code = nameFromGo.ReplaceAllStringFunc(code, func(match string) string {
+		module, name, _ := strings.Cut(match, ".")
+		switch module {
+		case "keys":
+			return "KEYS[" + positionIn(&s.keys, name) + "]"
+		case "args":
+			return "ARGV[" + positionIn(&s.args, name) + "]"
+		}
+		return constants.get(name)
+	})
+	s.Script = redis.NewScript(code)
+	return s
+}
+
+// positionIn adds a name to a list unless it is there, and returns its position as Lua counts.
+func positionIn(names *[]string, name string) string {
+	if !slices.Contains(*names, name) {
+		*names = append(*names, name)
+	}
+	return strconv.Itoa(slices.Index(*names, name) + 1)
 }

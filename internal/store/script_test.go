@@ -2,12 +2,32 @@ package store
 
 import (
 	"io/fs"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 )
+
+// sources returns the files that match a pattern, by their names without folder or extension.
+func sources(t *testing.T, pattern string) map[string]string {
+	files, err := fs.Glob(luaFiles, pattern)
+	if err != nil || len(files) == 0 {
+		t.Fatal("no files: ", err)
+	}
+	texts := map[string]string{}
+	for _, file := range files {
+		text, err := luaFiles.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		texts[strings.TrimSuffix(path.Base(file), ".lua")] = strings.ReplaceAll(string(text), "\r\n", "\n")
+	}
+	return texts
+}
+
+func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 
 // A header's entry is one or more names at the start of a line, as in "--   record, counts   read".
 var headerEntry = regexp.MustCompile(`(?m)^--   (\w+(?:, \w+)*)  `)
@@ -20,77 +40,67 @@ func listedUnder(header, heading, nextHeading string) []string {
 	for _, entry := range headerEntry.FindAllStringSubmatch(section, -1) {
 		names = append(names, strings.Split(entry[1], ", ")...)
 	}
-	return names
+	return sortedSet(names)
 }
 
-// membersUsed returns each NAME that stands in the code as TABLE.NAME.
-func membersUsed(code, table string) []string {
-	var names []string
-	for _, match := range regexp.MustCompile(`\b`+table+`\.(\w+)`).FindAllStringSubmatch(code, -1) {
-		names = append(names, match[1])
-	}
-	return names
-}
-
-func TestHeadersListKeysAndArguments(t *testing.T) {
-	files, err := fs.Glob(luaFiles, "lua/*.lua")
-	if err != nil || len(files) == 0 {
-		t.Fatal("no steps: ", err)
-	}
-	for _, file := range files {
-		source, err := luaFiles.ReadFile(file)
-		if err != nil {
-			t.Fatal(err)
+func TestHeadersListExactlyTheKeysAndArguments(t *testing.T) {
+	for name, source := range sources(t, "lua/*.lua") {
+		header, _, _ := strings.Cut(source, "\n\n")
+		script := loadStep(name)()
+		if listed := listedUnder(header, "Keys:", "Arguments:"); !slices.Equal(listed, sortedSet(script.keys)) {
+			t.Errorf("%s lists the keys %v, and uses %v", name, listed, script.keys)
 		}
-		header, _, _ := strings.Cut(string(source), "\n\n")
+		if listed := listedUnder(header, "Arguments:", "Reply:"); !slices.Equal(listed, sortedSet(script.args)) {
+			t.Errorf("%s lists the arguments %v, and uses %v", name, listed, script.args)
+		}
 		if !strings.Contains(header, "\n-- Reply: ") {
-			t.Errorf("%s: the header does not give the reply", file)
-		}
-		step := readLua(strings.TrimSuffix(path.Base(file), ".lua"))
-		var modules strings.Builder
-		writeModules(&modules, step, map[string]bool{})
-
-		for table, listed := range map[string][]string{
-			"keys": listedUnder(header, "Keys:", "Arguments:"),
-			"args": listedUnder(header, "Arguments:", "Reply:"),
-		} {
-			for _, name := range membersUsed(step, table) {
-				if !slices.Contains(listed, name) {
-					t.Errorf("%s: the header does not list %s.%s", file, table, name)
-				}
-			}
-			usedAnywhere := membersUsed(step+modules.String(), table)
-			for _, name := range listed {
-				if !slices.Contains(usedAnywhere, name) {
-					t.Errorf("%s: the header lists %s.%s, which nothing uses", file, table, name)
-				}
-			}
+			t.Errorf("%s does not give its reply", name)
 		}
 	}
 }
 
-// Lua takes an unknown constant for nil, and so might fail only in a rare branch.
-func TestEveryConstantIsDefinedAndUsed(t *testing.T) {
-	var code strings.Builder
-	for _, pattern := range []string{"lua/*.lua", "lua/lib/*.lua"} {
-		files, _ := fs.Glob(luaFiles, pattern)
-		for _, file := range files {
-			source, _ := luaFiles.ReadFile(file)
-			code.Write(source)
+func TestEveryConstantIsUsed(t *testing.T) {
+	var used []string
+	for name := range sources(t, "lua/*.lua") {
+		for _, match := range nameFromGo.FindAllString(joinedCode(name), -1) {
+			if constant, ok := strings.CutPrefix(match, "const."); ok {
+				used = append(used, constant)
+			}
 		}
 	}
-	used := membersUsed(code.String(), "const")
-	slices.Sort(used)
-	used = slices.Compact(used)
+	if defined := slices.Sorted(maps.Keys(luaConstants())); !slices.Equal(sortedSet(used), defined) {
+		t.Errorf("Lua uses the constants\n%v\nbut Go defines\n%v", sortedSet(used), defined)
+	}
+}
 
-	var defined []string
-	for line := range strings.Lines(luaConstants()) {
-		if name, _, ok := strings.Cut(line, " = "); ok {
-			defined = append(defined, name)
+// The joined files share one scope, so Redis would not notice a missing require.
+func TestFilesRequireExactlyWhatTheyUse(t *testing.T) {
+	modules := sources(t, "lua/lib/*.lua")
+	known := append(slices.Collect(maps.Keys(modules)), "keys", "args", "const")
+	use := regexp.MustCompile(`(?:^|[^.\w])(` + strings.Join(known, "|") + `)\.\w`)
+
+	files := sources(t, "lua/*.lua")
+	for name, source := range modules {
+		files["lib/"+name] = source
+		if !strings.HasSuffix(source, "\nreturn "+name+"\n") {
+			t.Errorf("the module %s does not end by returning its name", name)
 		}
 	}
-	slices.Sort(defined)
-	if !slices.Equal(used, defined) {
-		t.Errorf("Lua uses the constants\n%v\nbut Go defines\n%v", used, defined)
+	for file, source := range files {
+		var required, used []string
+		for line := range strings.SplitSeq(source, "\n") {
+			if module, ok := requiredModule(line); ok {
+				required = append(required, module)
+			}
+			code, _, _ := strings.Cut(line, "--")
+			for _, match := range use.FindAllStringSubmatch(code, -1) {
+				if "lib/"+match[1] != file {
+					used = append(used, match[1])
+				}
+			}
+		}
+		if !slices.Equal(required, sortedSet(used)) {
+			t.Errorf("%s requires %v, and uses %v", file, required, sortedSet(used))
+		}
 	}
 }

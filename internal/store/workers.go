@@ -37,8 +37,8 @@ func (s *Store) Heartbeat(ctx context.Context, report *Report) (sweep bool, err 
 		return false, err
 	}
 	reply, err := s.runForFields(ctx, call{
-		script: heartbeatStep,
-		keys:   named{"system": systemKey, "workers": workersKey, "alive": aliveKey},
+		step: heartbeatStep,
+		keys: named{"system": systemKey, "workers": workersKey, "alive": aliveKey},
 		args: named{
 			"worker":     report.ID,
 			"report":     string(text),

@@ -58,8 +58,10 @@ redis.call('ZADD', keys.chunks, args.first, args.first)
 redis.call('DEL', keys.chunk)
 redis.call('HSET', keys.chunk, 'digest', args.digest, 'input', args.input, 'jobs', args.jobs)
 redis.call('HINCRBY', keys.counts, 'total', args.jobs)
-redis.call('HINCRBY', keys.counts, 'malformed', args.malformed)
+if args.malformed ~= '0' then
+  redis.call('HINCRBY', keys.counts, 'malformed', args.malformed)
+end
 redis.call('HINCRBY', keys.counts, 'reserve', args.reserve)
-redis.call('HSET', keys.counts, 'touched', clock.now)
+redis.call('HSET', keys.counts, 'touched', clock.now())
 local chunk = waiting.add(args.first, {front = false})
 return {waiting.describe(chunk, record)}

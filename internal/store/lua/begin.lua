@@ -31,8 +31,8 @@ if record then
 end
 
 -- This write must come first: it is one that a full Redis refuses.
-redis.call('HSET', keys.record, 'format', const.format, 'epoch', args.epoch, 'created', clock.now,
+redis.call('HSET', keys.record, 'format', const.format, 'epoch', args.epoch, 'created', clock.now(),
   'priority', args.priority, 'max_states', args.max_states, 'retention', args.retention)
 redis.call('DEL', keys.counts, keys.chunks, keys.waiting, keys.leases, keys.failed)
-redis.call('HSET', keys.counts, 'total', 0, 'finished', 0, 'touched', clock.now)
+redis.call('HSET', keys.counts, 'total', 0, 'finished', 0, 'touched', clock.now())
 return fields.reply({epoch = args.epoch, total = 0})

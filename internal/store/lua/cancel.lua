@@ -19,7 +19,7 @@ if refusal then
 end
 if not record.ended then
   memory.allowWritesWhenFull(keys.record)
-  redis.call('HSET', keys.record, 'canceled', 1, 'ended', clock.now)
+  redis.call('HSET', keys.record, 'canceled', 1, 'ended', clock.now())
   batch.announceChange()
 end
 return 'OK'

@@ -46,7 +46,9 @@ end
 
 local deaths = {}
 for _, attempt in ipairs(lease.openAttempts()) do
-  local notedJob = redis.call('HGET', keys.chunk, attempt)
-  table.insert(deaths, notedJob)
+  if attempt ~= lease.callersAttempt() then
+    local notedJob = redis.call('HGET', keys.chunk, attempt)
+    table.insert(deaths, notedJob)
+  end
 end
 return fields.reply({max_states = record.max_states, deaths = table.concat(deaths, ' ')})

@@ -21,7 +21,6 @@ local batch = require('batch')
 local fields = require('fields')
 local keys = require('keys')
 local lease = require('lease')
-local memory = require('memory')
 local rate = require('rate')
 local refuse = require('refuse')
 
@@ -33,8 +32,7 @@ if record.canceled or not lease.isCallers() then
   return refuse.leaseLost()
 end
 
-memory.allowWritesWhenFull(keys.record)
-lease.closeAttempt()
+lease.closeAttempt() -- This delete comes first, so that a full Redis allows the rest.
 lease.revoke(keys.chunk, args.first)
 redis.call('HSET', keys.chunk, 'outcomes', args.outcomes)
 

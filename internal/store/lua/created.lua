@@ -13,4 +13,4 @@ local record, refusal = batch.read()
 if refusal then
   return refusal
 end
-return fields.reply({now = clock.now, created = record and record.created})
+return fields.reply({now = clock.now(), created = record and record.created})

@@ -27,19 +27,19 @@ if not repeated then
   end
 end
 redis.call('HSET', keys.workers, args.worker, args.report)
-redis.call('ZADD', keys.alive, clock.now + const.aliveMillis, args.worker)
+redis.call('ZADD', keys.alive, clock.now() + const.aliveMillis, args.worker)
 if args.full == 'true' then
-  redis.call('HSET', keys.system, 'full_until', clock.now + const.fullMillis)
+  redis.call('HSET', keys.system, 'full_until', clock.now() + const.fullMillis)
 end
 
 -- The last turn lies ahead if the clock was set back.
 local lastTurn = tonumber(redis.call('HGET', keys.system, 'swept') or 0)
-if math.abs(clock.now - lastTurn) < const.sweepGapMillis then
+if math.abs(clock.now() - lastTurn) < const.sweepGapMillis then
   return fields.reply({sweep = false})
 end
-redis.call('HSET', keys.system, 'swept', clock.now)
+redis.call('HSET', keys.system, 'swept', clock.now())
 
-local dead = redis.call('ZRANGEBYSCORE', keys.alive, '-inf', clock.now, 'LIMIT', 0, const.deadWorkerLimit)
+local dead = redis.call('ZRANGEBYSCORE', keys.alive, '-inf', clock.now(), 'LIMIT', 0, const.deadWorkerLimit)
 for _, worker in ipairs(dead) do
   redis.call('ZREM', keys.alive, worker)
   redis.call('HDEL', keys.workers, worker)

@@ -10,4 +10,4 @@ local args = require('args')
 local clock = require('clock')
 local keys = require('keys')
 
-return redis.call('ZRANGEBYSCORE', keys.due, '-inf', clock.now, 'LIMIT', 0, args.count)
+return redis.call('ZRANGEBYSCORE', keys.due, '-inf', clock.now(), 'LIMIT', 0, args.count)

@@ -9,7 +9,7 @@
 -- Arguments:
 --   batch     the batch's name
 --   read_at   when the caller read it
---   created   when it was created. It is absent if the batch is gone.
+--   created   when it was created. It is empty if the batch is gone.
 --   sweep_at  when it should next be swept
 --   jobs      its unfinished jobs
 --   bytes     the memory that their results will take
@@ -31,7 +31,7 @@ local oldReadAt, oldJobs, oldBytes = string.match(oldShare, '(%d+) (%d+) (%d+)')
 
 -- A time far ahead means that the clock was set back. It must not block all updates until then.
 local indexIsNewer = tonumber(oldReadAt) > tonumber(args.read_at)
-local clockWasSetBack = tonumber(oldReadAt) > clock.now + const.maxClockSkewMillis
+local clockWasSetBack = tonumber(oldReadAt) > clock.now() + const.maxClockSkewMillis
 if indexIsNewer and not clockWasSetBack then
   return bytesOfAll()
 end
@@ -39,7 +39,7 @@ end
 memory.allowWritesWhenFull(keys.system)
 redis.call('HINCRBY', keys.system, 'backlog', fields.digits(tonumber(args.jobs) - tonumber(oldJobs)))
 redis.call('HINCRBY', keys.system, 'owed', fields.digits(tonumber(args.bytes) - tonumber(oldBytes)))
-if args.created then
+if args.created ~= '' then
   redis.call('ZADD', keys.batches, args.created, args.batch)
   redis.call('ZADD', keys.due, args.sweep_at, args.batch)
   redis.call('HSET', keys.shares, args.batch, args.read_at .. ' ' .. args.jobs .. ' ' .. args.bytes)

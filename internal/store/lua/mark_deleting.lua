@@ -5,8 +5,8 @@
 --   record   becomes deleting
 -- Arguments:
 --   batch, epoch  the batch's name and epoch
---   if_ended_at   if given, do nothing unless the batch ended at that time
---   if_unsealed   if given, do nothing if the batch is sealed or has ended
+--   if_ended_at   a time, or empty. If it is a time, do nothing unless the batch ended then.
+--   if_unsealed   whether to do nothing if the batch is sealed or has ended
 -- Reply: OK.
 
 local args = require('args')
@@ -22,10 +22,10 @@ end
 if not record or not batch.hasCallersEpoch(record) then
   return refuse.gone()
 end
-if args.if_ended_at and args.if_ended_at ~= record.ended then
+if args.if_ended_at ~= '' and args.if_ended_at ~= record.ended then
   return 'OK'
 end
-if args.if_unsealed and (record.sealed or record.ended) then
+if args.if_unsealed == 'true' and (record.sealed or record.ended) then
   return 'OK'
 end
 

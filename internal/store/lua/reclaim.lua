@@ -59,7 +59,7 @@ for _, first in ipairs(waiting.withoutTask(cutoffs, const.reclaimLimit)) do
 end
 
 -- Rule 3.
-local expired = redis.call('ZRANGEBYSCORE', keys.leases, '-inf', clock.now, 'LIMIT', 0, const.reclaimLimit)
+local expired = redis.call('ZRANGEBYSCORE', keys.leases, '-inf', clock.now(), 'LIMIT', 0, const.reclaimLimit)
 for _, first in ipairs(expired) do
   reclaim(first)
 end

@@ -18,5 +18,5 @@ end
 for name, value in pairs(fields.read(keys.counts)) do
   record[name] = value
 end
-record.now = clock.now
+record.now = clock.now()
 return fields.reply(record)

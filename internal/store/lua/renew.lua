@@ -9,7 +9,7 @@
 --   epoch  the batch's epoch
 --   first  the number of the chunk's first job
 --   token  that of the caller's claim
---   job    if given, the job that the caller is about to solve
+--   job    the job that the caller is about to solve, or empty
 -- Reply: OK.
 
 local args = require('args')
@@ -29,7 +29,7 @@ end
 
 memory.allowWritesWhenFull(keys.record)
 lease.extend()
-if args.job then
+if args.job ~= '' then
   lease.noteJob(args.job)
 end
 return 'OK'

@@ -31,4 +31,4 @@ if record.canceled or record.fault then
   batch.endIfFinished(record)
   batch.announceChange()
 end
-return fields.reply({now = clock.now})
+return fields.reply({now = clock.now()})

@@ -28,7 +28,7 @@ if record.total < tonumber(args.total) then
 end
 
 memory.allowWritesWhenFull(keys.record)
-redis.call('HSET', keys.counts, 'touched', clock.now)
+redis.call('HSET', keys.counts, 'touched', clock.now())
 redis.call('HSETNX', keys.record, 'sealed', 1)
 record.sealed = true
 batch.endIfFinished(record)

@@ -15,9 +15,9 @@ local probe = redis.pcall('SET', keys.probe, '', 'XX')
 local fullNow = type(probe) == 'table' and string.find(probe.err or '', 'OOM') ~= nil
 
 -- A Redis can have room for the probe and none for a commit.
-local fullForAWorker = tonumber(redis.call('HGET', keys.system, 'full_until') or 0) > clock.now
+local fullForAWorker = tonumber(redis.call('HGET', keys.system, 'full_until') or 0) > clock.now()
 
 return fields.reply({
   full = fullNow or fullForAWorker,
-  workers = redis.call('ZCOUNT', keys.alive, clock.now, '+inf'),
+  workers = redis.call('ZCOUNT', keys.alive, clock.now(), '+inf'),
 })

@@ -18,6 +18,6 @@ if refusal then
 end
 if not record.sealed then
   memory.allowWritesWhenFull(keys.record)
-  redis.call('HSET', keys.counts, 'touched', clock.now)
+  redis.call('HSET', keys.counts, 'touched', clock.now())
 end
 return 'OK'

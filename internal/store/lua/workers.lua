@@ -9,7 +9,7 @@ local clock = require('clock')
 local keys = require('keys')
 
 local reports = {}
-for _, worker in ipairs(redis.call('ZRANGEBYSCORE', keys.alive, clock.now, '+inf')) do
+for _, worker in ipairs(redis.call('ZRANGEBYSCORE', keys.alive, clock.now(), '+inf')) do
   local report = redis.call('HGET', keys.workers, worker)
   if report then
     table.insert(reports, report)

@@ -56,7 +56,7 @@ function batch.endIfFinished(record)
   if record.ended or not record.sealed or not batch.allFinished(record) then
     return false
   end
-  redis.call('HSET', keys.record, 'ended', clock.now)
+  redis.call('HSET', keys.record, 'ended', clock.now())
   return true
 end
 

@@ -1,6 +1,16 @@
 -- Redis's clock. Every stored time comes from it, so the clocks of clients need not agree.
 
-local time = redis.call('TIME')
-return {
-  now = time[1] * 1000 + math.floor(time[2] / 1000), -- in Unix milliseconds
-}
+local clock = {}
+
+local nowMillis
+
+-- now returns Unix milliseconds. It is the same throughout a step.
+function clock.now()
+  if not nowMillis then
+    local time = redis.call('TIME')
+    nowMillis = time[1] * 1000 + math.floor(time[2] / 1000)
+  end
+  return nowMillis
+end
+
+return clock

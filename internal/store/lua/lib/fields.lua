@@ -27,8 +27,8 @@ function fields.reply(values)
       value = fields.digits(value)
     end
     if value then
-      table.insert(list, name)
-      table.insert(list, value)
+      list[#list + 1] = name
+      list[#list + 1] = value
     end
   end
   return list

@@ -17,17 +17,21 @@ local lease = {}
 
 local attemptPrefix = 'claim:'
 
+function lease.callersAttempt()
+  return attemptPrefix .. args.token
+end
+
 function lease.isCallers()
   return redis.call('HGET', keys.chunk, 'owner') == args.token
 end
 
 function lease.extend()
-  redis.call('ZADD', keys.leases, clock.now + const.leaseMillis, args.first)
+  redis.call('ZADD', keys.leases, clock.now() + const.leaseMillis, args.first)
 end
 
 -- grant makes the caller the owner, and opens its attempt.
 function lease.grant()
-  redis.call('HSET', keys.chunk, 'owner', args.token, attemptPrefix .. args.token, 0)
+  redis.call('HSET', keys.chunk, 'owner', args.token, lease.callersAttempt(), 0)
   lease.extend()
 end
 
@@ -38,20 +42,19 @@ function lease.revoke(chunkKey, first)
 end
 
 function lease.noteJob(job)
-  redis.call('HSET', keys.chunk, attemptPrefix .. args.token, job)
+  redis.call('HSET', keys.chunk, lease.callersAttempt(), job)
 end
 
 -- closeAttempt records that the caller did not die on the chunk. It does not end the lease.
 function lease.closeAttempt()
-  redis.call('HDEL', keys.chunk, attemptPrefix .. args.token)
+  redis.call('HDEL', keys.chunk, lease.callersAttempt())
 end
 
--- openAttempts returns the names of the chunk's fields that are open attempts, except the caller's own.
+-- openAttempts returns the names of the chunk's fields that are open attempts.
 function lease.openAttempts()
-  local own = attemptPrefix .. (args.token or '')
   local attempts = {}
   for _, field in ipairs(redis.call('HKEYS', keys.chunk)) do
-    if field ~= own and string.sub(field, 1, #attemptPrefix) == attemptPrefix then
+    if string.sub(field, 1, #attemptPrefix) == attemptPrefix then
       table.insert(attempts, field)
     end
   end

@@ -15,14 +15,15 @@ function rate.start()
     return
   end
   local finished = redis.call('HGET', keys.counts, 'finished')
-  redis.call('HSET', keys.counts, 'mark_at', clock.now, 'mark', finished, 'base_at', clock.now, 'base', finished)
+  local now = clock.now()
+  redis.call('HSET', keys.counts, 'mark_at', now, 'mark', finished, 'base_at', now, 'base', finished)
 end
 
 -- advance takes a new sample once the newer one is a window old.
 function rate.advance()
   local markAt, mark, finished = unpack(redis.call('HMGET', keys.counts, 'mark_at', 'mark', 'finished'))
-  if markAt and clock.now - markAt >= const.rateWindowMillis then
-    redis.call('HSET', keys.counts, 'base_at', markAt, 'base', mark, 'mark_at', clock.now, 'mark', finished)
+  if markAt and clock.now() - markAt >= const.rateWindowMillis then
+    redis.call('HSET', keys.counts, 'base_at', markAt, 'base', mark, 'mark_at', clock.now(), 'mark', finished)
   end
 end
 

@@ -26,12 +26,12 @@ local waiting = {}
 -- A batch's first jobs always go to the front queue, so that a small batch passes the backlog.
 function waiting.add(first, options)
   local front = options.front or tonumber(first) <= const.frontJobs
-  local score = clock.now
+  local score = clock.now()
   if front then
-    score = -clock.now
+    score = -clock.now()
   end
   redis.call('ZADD', keys.waiting, score, first)
-  return {first = first, since = clock.now, front = front}
+  return {first = first, since = clock.now(), front = front}
 end
 
 -- find returns a chunk, or nil if it is not waiting.

@@ -1,0 +1,33 @@
+package store
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/puzzleq/puzzleq/internal/chunk"
+	"github.com/puzzleq/puzzleq/internal/codec"
+)
+
+// luaConstants returns the Lua literal for each const.NAME, so that no number or name stands in both languages.
+func luaConstants() named {
+	milliseconds := func(d time.Duration) string { return strconv.FormatInt(d.Milliseconds(), 10) }
+	return named{
+		"format":             strconv.Quote(strconv.Itoa(codec.Format)),
+		"changedChannel":     strconv.Quote(changedChannel),
+		"codeGone":           strconv.Quote(codeGone),
+		"codeConflict":       strconv.Quote(codeConflict),
+		"codeUnreadable":     strconv.Quote(codeUnreadable),
+		"codeInputLost":      strconv.Quote(codeInputLost),
+		"codeLeaseLost":      strconv.Quote(codeLeaseLost),
+		"frontJobs":          strconv.Itoa(frontJobs),
+		"maxChunkJobs":       strconv.Itoa(chunk.MaxJobs),
+		"reclaimLimit":       strconv.Itoa(reclaimLimit),
+		"deadWorkerLimit":    strconv.Itoa(deadWorkerLimit),
+		"leaseMillis":        milliseconds(leaseDuration),
+		"rateWindowMillis":   milliseconds(rateWindow),
+		"aliveMillis":        milliseconds(aliveDuration),
+		"fullMillis":         milliseconds(fullDuration),
+		"sweepGapMillis":     milliseconds(sweepGap),
+		"maxClockSkewMillis": milliseconds(maxClockSkew),
+	}
+}
