@@ -16,6 +16,7 @@ import (
 type bed struct {
 	*store.Store
 	t      *testing.T
+	conn   *redisconn.Conn
 	redis  *testbed.Redis
 	client *producer.Client
 	jobs   []tasks.Job
@@ -30,6 +31,7 @@ func newBed(t *testing.T) bed {
 	b := bed{
 		Store:  store.New(conn),
 		t:      t,
+		conn:   conn,
 		redis:  redis,
 		client: testbed.Connect(t, redis.Config()),
 		jobs:   testbed.Jobs(t, "marble", 7, 40),

@@ -66,6 +66,12 @@ func (c call) addTo(ctx context.Context, pipe redis.Pipeliner) *redis.Cmd {
 	return script.Eval(ctx, pipe, keys, argv...)
 }
 
+// addHashTo adds the step to a pipeline by its hash. It fails with NOSCRIPT if Redis does not have the step.
+func (c call) addHashTo(ctx context.Context, pipe redis.Pipeliner) *redis.Cmd {
+	script, keys, argv := c.encode()
+	return script.EvalSha(ctx, pipe, keys, argv...)
+}
+
 // run runs a step. The reply's error has been through explain.
 func (s *Store) run(ctx context.Context, c call) *redis.Cmd {
 	reply := c.runOn(ctx, s.conn.Client)

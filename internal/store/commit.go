@@ -49,7 +49,8 @@ func (l *Lease) Commit(ctx context.Context) error {
 func (l *Lease) commitInTransaction(ctx context.Context, commit call) (fields, error) {
 	var reply []any
 	transaction := func(tx *redis.Tx) error {
-		if err := l.call(checkLeaseStep, nil).runOn(ctx, tx).Err(); err != nil {
+		if err := l.watchAndCheck(ctx, tx); err != nil {
+			tx.Unwatch(ctx) // go-redis does this only for a WATCH that it sent itself.
 			return err
 		}
 		pipe := tx.TxPipeline()
@@ -67,12 +68,25 @@ func (l *Lease) commitInTransaction(ctx context.Context, commit call) (fields, e
 		return err
 	}
 	for {
-		err := l.store.conn.Client.Watch(ctx, transaction, l.ref.recordKey(), l.ref.chunkKey(l.first))
+		err := l.store.conn.Client.Watch(ctx, transaction)
 		watchedKeyChanged := errors.Is(err, redis.TxFailedErr)
 		if !watchedKeyChanged {
 			return fieldsOf(reply), l.store.explain(ctx, l.ref, err)
 		}
 	}
+}
+
+// watchAndCheck starts the WATCH and then checks the lease, in one round trip.
+func (l *Lease) watchAndCheck(ctx context.Context, tx *redis.Tx) error {
+	check := l.call(checkLeaseStep, nil)
+	pipe := tx.Pipeline()
+	pipe.Do(ctx, "watch", l.ref.recordKey(), l.ref.chunkKey(l.first))
+	check.addHashTo(ctx, pipe)
+	_, err := pipe.Exec(ctx)
+	if redis.HasErrorPrefix(err, "NOSCRIPT") {
+		return check.runOn(ctx, tx).Err()
+	}
+	return err
 }
 
 // countResults returns what the results add to their batch's counters.

@@ -1,9 +1,13 @@
 package store_test
 
 import (
+	"context"
 	"errors"
 	"slices"
+	"sync"
 	"testing"
+
+	"github.com/redis/go-redis/v9"
 
 	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/internal/testbed"
@@ -36,32 +40,68 @@ func TestAClaimCanBeRepeated(t *testing.T) {
 	}
 }
 
+// overtakers are the ways in which a lease ends behind its worker's back.
+var overtakers = map[string]func(bed){
+	"reclaim": bed.expireLease,
+	"cancel":  func(b bed) { testbed.Must(b.t, b.Cancel(b.t.Context(), "b")) },
+	"delete, and the name reused": func(b bed) {
+		testbed.Must(b.t, b.client.Delete(b.t.Context(), "b"))
+		b.submit()
+	},
+}
+
+// wantRefusedCommit checks that a commit writes nothing, and that the batch can still be finished.
+func (b bed) wantRefusedCommit(late *store.Lease) {
+	ctx := b.t.Context()
+	err := late.Commit(ctx)
+	if !errors.Is(err, store.ErrLeaseLost) || b.resultKeys() > 0 {
+		b.t.Fatalf("got %v and %d result keys", err, b.resultKeys())
+	}
+	_, err = late.Release(ctx)
+	testbed.Must(b.t, err)
+	_, err = b.client.Retry(ctx, "b", 0)
+	testbed.Must(b.t, err)
+	testbed.Must(b.t, b.solve().Commit(ctx))
+	b.whole()
+}
+
 func TestALateCommitChangesNothing(t *testing.T) {
-	for name, overtake := range map[string]func(bed){
-		"reclaim": bed.expireLease,
-		"cancel":  func(b bed) { testbed.Must(b.t, b.Cancel(b.t.Context(), "b")) },
-		"delete, and the name reused": func(b bed) {
-			testbed.Must(b.t, b.client.Delete(b.t.Context(), "b"))
-			b.submit()
-		},
-	} {
+	for name, overtake := range overtakers {
 		t.Run(name, func(t *testing.T) {
 			b := newBed(t)
 			late := b.solve()
 			overtake(b)
-			err := late.Commit(t.Context())
-			if !errors.Is(err, store.ErrLeaseLost) || b.resultKeys() > 0 {
-				t.Fatalf("got %v and %d result keys", err, b.resultKeys())
-			}
-			_, err = late.Release(t.Context())
-			testbed.Must(t, err)
-			_, err = b.client.Retry(t.Context(), "b", 0)
-			testbed.Must(t, err)
-			testbed.Must(t, b.solve().Commit(t.Context()))
-			b.whole()
+			b.wantRefusedCommit(late)
 		})
 	}
 }
+
+func TestACommitOvertakenAfterItsCheckChangesNothing(t *testing.T) {
+	for name, overtake := range overtakers {
+		t.Run(name, func(t *testing.T) {
+			b := newBed(t)
+			late := b.solve()
+			b.conn.Client.AddHook(beforeTransactions(sync.OnceFunc(func() { overtake(b) })))
+			b.wantRefusedCommit(late)
+		})
+	}
+}
+
+// beforeTransactions is a hook that is called just before each MULTI is sent.
+type beforeTransactions func()
+
+func (before beforeTransactions) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
+	return func(ctx context.Context, cmds []redis.Cmder) error {
+		if cmds[0].Name() == "multi" {
+			before()
+		}
+		return next(ctx, cmds)
+	}
+}
+
+func (beforeTransactions) ProcessHook(next redis.ProcessHook) redis.ProcessHook { return next }
+
+func (beforeTransactions) DialHook(next redis.DialHook) redis.DialHook { return next }
 
 func TestAReleasedChunkGoesToTheFront(t *testing.T) {
 	b := newBed(t)
