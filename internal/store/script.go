@@ -2,11 +2,11 @@ package store
 
 import (
 	"embed"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -16,6 +16,7 @@ import (
 // Redis has no require, and runs all of a script at every call. So a step is joined with what it needs here:
 //
 //   - A module that it requires is put before it, without the functions that nothing calls.
+//     So a module must define each function before its first use.
 //   - The modules keys, args and const have no files. Each keys.NAME becomes an element of KEYS,
 //     each args.NAME an element of ARGV, and each const.NAME its value from luaConstants.
 //
@@ -43,13 +44,7 @@ func loadStep(name string) step {
 func joinedCode(name string) string {
 	var lines []string
 	appendFile(&lines, "lua/"+name+".lua", map[string]bool{"keys": true, "args": true, "const": true})
-	for {
-		start, end, found := findUnusedFunction(lines)
-		if !found {
-			return strings.Join(lines, "\n")
-		}
-		lines = slices.Delete(lines, start, end)
-	}
+	return withoutUnusedFunctions(strings.Join(lines, "\n"))
 }
 
 // appendFile appends the code of a file. A line that requires a module is replaced by that module, if it is new.
@@ -85,37 +80,43 @@ func isBlankOrComment(line string) bool {
 	return line == "" || strings.HasPrefix(line, "--")
 }
 
-// findUnusedFunction returns the lines from a "function MODULE.NAME(" that nothing calls to its "end".
-func findUnusedFunction(lines []string) (start, end int, found bool) {
-	code := strings.Join(lines, "\n")
-	for i, line := range lines {
-		signature, isFunction := strings.CutPrefix(line, "function ")
-		name, _, _ := strings.Cut(signature, "(")
-		if isFunction && strings.Count(code, name+"(") == 1 {
-			return i, i + slices.Index(lines[i:], "end") + 1, true
+// withoutUnusedFunctions removes each "function MODULE.NAME(" that no later code calls, down to its "end".
+// It works from the last to the first, so a function that only an unused one calls goes too.
+func withoutUnusedFunctions(code string) string {
+	const opening, closing = "\nfunction ", "\nend"
+	parts := strings.Split(code, opening)
+	kept := ""
+	for _, part := range slices.Backward(parts[1:]) {
+		name, _, _ := strings.Cut(part, "(")
+		_, afterFunction, _ := strings.Cut(part, closing)
+		if strings.Contains(afterFunction, name+"(") || strings.Contains(kept, name+"(") {
+			kept = opening + part + kept
+		} else {
+			kept = afterFunction + kept
 		}
 	}
-	return 0, 0, false
+	return parts[0] + kept
 }
-
-var nameFromGo = regexp.MustCompile(`\b(keys|args|const)\.\w+`)
 
 // replaceNames gives each key and argument that the code uses a position, and each constant its value.
 func replaceNames(code string) *script {
 	s := new(script)
-	constants := luaConstants()
-	code = nameFromGo.ReplaceAllStringFunc(code, func(match string) string {
-		module, name, _ := strings.Cut(match, ".")
-		switch module {
-		case "keys":
-			return "KEYS[" + positionIn(&s.keys, name) + "]"
-		case "args":
-			return "ARGV[" + positionIn(&s.args, name) + "]"
-		}
-		return constants.get(name)
-	})
+	code = replaceMembers(code, "keys", func(name string) string { return "KEYS[" + positionIn(&s.keys, name) + "]" })
+	code = replaceMembers(code, "args", func(name string) string { return "ARGV[" + positionIn(&s.args, name) + "]" })
+	code = replaceMembers(code, "const", luaConstants().get)
 	s.Script = redis.NewScript(code)
 	return s
+}
+
+// replaceMembers replaces each MODULE.NAME in the code with what replacement returns for the name.
+func replaceMembers(code, module string, replacement func(name string) string) string {
+	parts := strings.Split(code, module+".")
+	for i := 1; i < len(parts); i++ {
+		rest := strings.TrimLeftFunc(parts[i], func(c rune) bool { return unicode.IsLetter(c) || c == '_' })
+		name := strings.TrimSuffix(parts[i], rest)
+		parts[i] = replacement(name) + rest
+	}
+	return strings.Join(parts, "")
 }
 
 // positionIn adds a name to a list unless it is there, and returns its position as Lua counts.

@@ -62,11 +62,10 @@ func TestHeadersListExactlyTheKeysAndArguments(t *testing.T) {
 func TestEveryConstantIsUsed(t *testing.T) {
 	var used []string
 	for name := range sources(t, "lua/*.lua") {
-		for _, match := range nameFromGo.FindAllString(joinedCode(name), -1) {
-			if constant, ok := strings.CutPrefix(match, "const."); ok {
-				used = append(used, constant)
-			}
-		}
+		replaceMembers(joinedCode(name), "const", func(constant string) string {
+			used = append(used, constant)
+			return ""
+		})
 	}
 	if defined := slices.Sorted(maps.Keys(luaConstants())); !slices.Equal(sortedSet(used), defined) {
 		t.Errorf("Lua uses the constants\n%v\nbut Go defines\n%v", sortedSet(used), defined)
@@ -101,6 +100,20 @@ func TestFilesRequireExactlyWhatTheyUse(t *testing.T) {
 		}
 		if !slices.Equal(required, sortedSet(used)) {
 			t.Errorf("%s requires %v, and uses %v", file, required, sortedSet(used))
+		}
+	}
+}
+
+// A missing function would fail only in the branch that calls it.
+func TestEveryFunctionThatAStepCallsIsKept(t *testing.T) {
+	modules := slices.Collect(maps.Keys(sources(t, "lua/lib/*.lua")))
+	moduleCall := regexp.MustCompile(`\b(?:` + strings.Join(modules, "|") + `)\.\w+\(`)
+	for name := range sources(t, "lua/*.lua") {
+		code := joinedCode(name)
+		for _, call := range moduleCall.FindAllString(code, -1) {
+			if !strings.Contains(code, "\nfunction "+call) {
+				t.Errorf("%s calls %s), which it does not have", name, call)
+			}
 		}
 	}
 }
