@@ -22,5 +22,5 @@ var (
 	// ErrUnreadable is stored data that is missing, damaged or of a newer format.
 	ErrUnreadable = errors.New("unreadable stored data")
 	// ErrInputLost is the case of ErrUnreadable that the same submit mends.
-	ErrInputLost = errors.New("Redis lost part of its input") //nolint:staticcheck // Redis is a name.
+	ErrInputLost = errors.New("Redis lost part of its input")
 )
