@@ -42,9 +42,10 @@ var betweenRules = []rule[betweenVerdict]{
 	{"text between puzzles", always, skipAsText},
 }
 
-// step reads the line peeked at, which is between puzzles, and any puzzle that starts there.
-func (r *reader) step() error {
-	if len(r.formats) > 0 && r.readOwnFormat() {
+// readNext reads the line peeked at, which is between puzzles, and any puzzle that starts there.
+func (r *reader) readNext() error {
+	wasOwnFormat := r.readOwnFormat()
+	if wasOwnFormat {
 		return nil
 	}
 	if r.line.mayHaveNote() {

@@ -9,7 +9,7 @@ var firstRowNoteRules = []rule[noteVerdict]{
 	// "####4 7" again, which is now the next puzzle's size line
 	{"size line joined to a row", (*reader).isJoinedToNextPuzzle, keepWhole},
 	// "#..#?" or "0 0 z" above rows that are a cell shorter
-	{"stray cell above rows", (*reader).hasStrayCellAboveRows, blameNote},
+	{"stray cell above rows", (*reader).hasStrayCellAboveRows, refuseNote},
 	// "#..#?" or "0 0 z" otherwise
 	{"first row with a stray cell", (*reader).hasStrayCell, keepWhole},
 	// "#### top", if the board would have no top wall or too few rows without it
@@ -23,11 +23,13 @@ var firstRowNoteRules = []rule[noteVerdict]{
 	// "R is red" above "B is blue", or "100 boards" above "101 answers"
 	{"legend", (*reader).isLegend, keepWhole},
 	// "0 0 NaN" above "0 1 NaN", which could be a damaged column
-	{"first row or damaged column", (*reader).isDamagedColumn, blameNote},
+	{"first row or damaged column", (*reader).isDamagedColumn, refuseNote},
+	// "... and so on" above rows of three
+	{"first row or sentence", (*reader).isFirstRowOrSentence, refuseNote},
 	// "P..G <- start" above more rows
 	{"row with a note above rows", (*reader).isNotedRowAboveRows, dropNote},
 	// "P.G <- start" right above "P..G"
-	{"ragged first row with a note", (*reader).isRaggedFirstRowWithNote, blameNote},
+	{"ragged first row with a note", (*reader).isRaggedFirstRowWithNote, refuseNote},
 	// "P..P <- one row", or "0 0 0 <- one row" above the closing numbers
 	{"only row with a note", (*reader).isOnlyRowWithNote, dropNote},
 	// "P..G is the second row."
@@ -40,14 +42,16 @@ func (r *reader) cutNoteOfFirstRow() {
 		return
 	}
 	want := shape{kinds: judge.AnyKind, cols: r.heldCols()}
-	if !r.findNote(want) {
+	found := r.cutNote(want)
+	if !found {
 		return
 	}
 	if want.cols == 0 && r.cut.note != headingNote {
 		want.cols = r.widthOfRowsBelow()
-		r.findNote(want)
+		r.cutNote(want)
 	}
-	if r.judgeNote(firstRowNoteRules) {
+	isRow := r.applyNoteRules(firstRowNoteRules)
+	if isRow {
 		r.swapCut()
 	}
 }
@@ -166,6 +170,8 @@ func (r *reader) isDamagedColumn() bool {
 	return next != nil && next.fits(l.width()) && r.isNotedRowAboveRows()
 }
 
+func (r *reader) isFirstRowOrSentence() bool { return r.cut.isEllipsis() && r.isNotedRowAboveRows() }
+
 // isNotedRowAboveRows holds if rows written like r.cut follow it at once, or as far apart as they are themselves.
 func (r *reader) isNotedRowAboveRows() bool {
 	rows, firstGap := 0, 0
@@ -192,7 +198,7 @@ func (r *reader) hasStrayCellAboveRows() bool {
 }
 
 func (r *reader) isRaggedFirstRowWithNote() bool {
-	if r.heldCols() != 0 || r.cut.isEllipsis() || r.abc.countGround(r.cut.cells) == 0 {
+	if r.heldCols() != 0 || r.cut.isFewDots() || r.abc.countGround(r.cut.cells) == 0 {
 		return false
 	}
 	for next, gap := range r.rowsAhead(shape{kinds: r.cut.kinds}) {

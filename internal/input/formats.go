@@ -39,7 +39,7 @@ var offerRules = []rule[bool]{
 	{"judge text that a format also reads", func(r *reader) bool { return r.offer.trial == foundValid }, false},
 	// A level with walls '#', which would be an invalid marble board
 	{"format in place of an invalid puzzle", func(r *reader) bool { return r.offer.trial == foundInvalid }, true},
-	// A word among other puzzles, which has always been skipped as text
+	// A word among other puzzles, which is text unless the kind is expected
 	{"format in place of text among puzzles", (*reader).hasJobs, false},
 	// A board of letters at the top of a file
 	{"format of the first puzzle", always, true},
@@ -71,7 +71,7 @@ func (r *reader) readOwnFormat() bool {
 
 // mayBeOwnFormat spares the formats the lines that are surely not theirs.
 func (r *reader) mayBeOwnFormat() bool {
-	if r.line.json || r.heldCols() != 0 {
+	if len(r.formats) == 0 || r.line.json || r.heldCols() != 0 {
 		return false
 	}
 	isJudgeFile := r.hasJobs() && len(r.formatsSeen) == 0 && r.forced == nil
@@ -112,7 +112,7 @@ func (r *reader) tryAsJudgeText(kind *grid.Kind) trialResult {
 		if !goesOn || trial.peek() == nil {
 			break
 		}
-		if err := trial.step(); err != nil {
+		if err := trial.readNext(); err != nil {
 			return foundInvalid
 		}
 		if inOffer && errors.Is(trial.scanner.Err(), scan.ErrTooFar) {

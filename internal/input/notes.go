@@ -19,9 +19,9 @@ const (
 type noteVerdict uint8
 
 const (
-	keepWhole noteVerdict = iota
-	dropNote              // It is a row with a note.
-	blameNote             // It is a row, but the rest could be cells too.
+	keepWhole  noteVerdict = iota
+	dropNote               // It is a row with a note.
+	refuseNote             // It is a row, but the rest could be cells too.
 )
 
 // rowNoteRules are for a line under a board's rows.
@@ -42,25 +42,33 @@ var rowNoteRules = []rule[noteVerdict]{
 	{"legend among narrow rows", (*reader).isLegendAmongRows, keepWhole},
 	// "R B O are the pieces" under "###"
 	{"text spaced unlike the rows", (*reader).isSpacedUnlikeRows, keepWhole},
-	// ".... is an empty row" after a full board and a blank line
+	// ".... is an empty row" after a full board and a blank line, or "P.S. it wraps" right under one
 	{"text after a full board", (*reader).isTextAfterFullBoard, keepWhole},
 	// "... and so on", or words after a blank line, where no size line shows whether a row is due
-	{"row or sentence", (*reader).isRowOrSentence, blameNote},
+	{"row or sentence", (*reader).isRowOrSentence, refuseNote},
 	// "#..# <- red goes here"
 	{"row with a note", always, dropNote},
 }
 
-// findNoteOfRow reports whether the line peeked at is a row of the board with a note. The row is then r.cut.
-func (r *reader) findNoteOfRow() bool {
-	return r.findNote(r.boardShape()) && r.judgeNote(rowNoteRules)
+// cutNoteOfRow reports whether the line peeked at is a row of the board with a note. The row is then r.cut.
+func (r *reader) cutNoteOfRow() (isRow bool) {
+	if !r.line.mayHaveNote() {
+		return false
+	}
+	found := r.cutNote(r.boardShape())
+	if !found {
+		return false
+	}
+	return r.applyNoteRules(rowNoteRules)
 }
 
-func (r *reader) findNote(want shape) bool { return r.abc.cutNote(&r.cut, r.peekedText(), want) }
+// cutNote sets r.cut to the row that the line peeked at begins with, if it begins with one.
+func (r *reader) cutNote(want shape) (found bool) { return r.abc.cutNote(&r.cut, r.peekedText(), want) }
 
-// judgeNote reports whether the rules take the line for a row with a note.
-func (r *reader) judgeNote(rules []rule[noteVerdict]) bool {
+// applyNoteRules reports whether the rules take the line for a row with a note. It marks a note that they refuse.
+func (r *reader) applyNoteRules(rules []rule[noteVerdict]) (isRow bool) {
 	verdict := decide(r, rules)
-	if verdict == blameNote {
+	if verdict == refuseNote {
 		r.cut.note = unclearNote
 	}
 	return verdict != keepWhole
@@ -185,16 +193,17 @@ func (r *reader) isRaggedRowWithNote() bool {
 		return false
 	}
 	isRowAlready := r.line.kinds != 0 && !r.line.hashed
-	return !isRowAlready && r.cut.isNearly(b.Cols) && !r.cut.isEllipsis()
+	return !isRowAlready && r.cut.isNearly(b.Cols) && !r.cut.isFewDots()
 }
 
 // isNearly reports whether the line is long enough to be taken for a row of that width.
 func (l *line) isNearly(cols int) bool { return l.exact && l.width() >= max(3, cols-2) }
 
 // isEllipsis reports whether the line is dots and then words, as a sentence may start.
-func (l *line) isEllipsis() bool {
-	isFewDots := l.width() <= len("....") && len(bytes.Trim(l.cells, ".")) == 0
-	return isFewDots && !l.spaced() && l.note == wordNote
+func (l *line) isEllipsis() bool { return l.isFewDots() && l.note == wordNote }
+
+func (l *line) isFewDots() bool {
+	return l.width() <= len("....") && len(bytes.Trim(l.cells, ".")) == 0 && !l.spaced()
 }
 
 // couldBeWords reports whether a row with a note could as well be the start of a sentence.
@@ -233,7 +242,8 @@ func (r *reader) isSpacedUnlikeRows() bool {
 
 func (r *reader) isTextAfterFullBoard() bool {
 	b := &r.board
-	return b.sized && !b.lacksRows() && b.gap > b.spacing
+	isFull := b.sized && !b.lacksRows()
+	return isFull && (b.gap > b.spacing || !r.cut.exact)
 }
 
 func (r *reader) isRowOrSentence() bool {

@@ -165,8 +165,11 @@ func (r *reader) readKind(value loosejson.Value, job *tasks.Job) {
 // readPuzzle reads the board from "grid" and the kind's own fields, or else from "input".
 func (r *reader) readPuzzle(rows loosejson.Value, job *tasks.Job) {
 	b := &r.board
-	if rows == nil && r.readInputField(job) {
-		return
+	if rows == nil {
+		found := r.readInputField(job)
+		if found {
+			return
+		}
 	}
 	r.readGrid(rows, job)
 	if job.Puzzle.Kind == nil || b.params != nil {

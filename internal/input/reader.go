@@ -64,7 +64,7 @@ func (r *reader) readFile() error {
 
 func (r *reader) readAll() error {
 	for r.peek() != nil && !r.stopped {
-		if err := r.step(); err != nil {
+		if err := r.readNext(); err != nil {
 			return err
 		}
 	}
@@ -126,14 +126,7 @@ func (r *reader) skip() {
 	r.take()
 }
 
-func (r *reader) countSkipped(line int) {
-	isFirst := r.skipped.count == 0
-	isEarlier := r.skipped.file == r.name && line < r.skipped.line
-	if isFirst || isEarlier {
-		r.skipped.file, r.skipped.line = r.name, line
-	}
-	r.skipped.count++
-}
+func (r *reader) countSkipped(line int) { r.skipped.add(r.name, line) }
 
 // ahead yields the lines after the one peeked at, each valid until the next. Those that are rows of the given shape
 // with a note come without the note. The zero shape leaves every line whole.

@@ -135,7 +135,8 @@ func (r *reader) readRows() {
 			r.take()
 			continue
 		}
-		switch r.judgeRow() {
+		verdict := r.decideOnRow()
+		switch verdict {
 		case endsBoard:
 			return
 		case addsRow:
@@ -156,12 +157,13 @@ func (r *reader) mayReadStrictly() bool {
 	return !r.peeked && r.board.fault == nil && r.board.gap == 0 && !r.tolerantOnly
 }
 
-// judgeRow decides on the line peeked at. If it is a row with a note, it leaves the line without the note.
-func (r *reader) judgeRow() rowVerdict {
+// decideOnRow decides on the line peeked at. If it is a row with a note, it leaves the line without the note.
+func (r *reader) decideOnRow() rowVerdict {
 	if r.board.Rows == 0 { // The rules between puzzles have decided on the first row.
 		return addsRow
 	}
-	if r.line.mayHaveNote() && r.findNoteOfRow() {
+	hasNote := r.cutNoteOfRow()
+	if hasNote {
 		r.swapCut()
 		if verdict := decide(r, rowRules); verdict == addsRow || verdict == addsUnclearRow {
 			return verdict
@@ -183,6 +185,9 @@ func (r *reader) takeRow() {
 	}
 	if fault := decide(r, rowFaultRules); fault != nil && b.fault == nil {
 		b.fail(r.scanner.Line(), fault(b.Rows+1))
+	}
+	if l.note != noNote && !b.sized && b.fault == nil {
+		r.noted.add(r.name, r.scanner.Line())
 	}
 	cells := l.cells
 	if b.hashed && len(cells) == b.Cols+1 && cells[0] == '#' { // The size line showed that this '#' is a mark.

@@ -18,7 +18,8 @@ type stream struct {
 	yield   func(tasks.Job, error) bool
 	stopped bool // yield wants no more
 	jobs    int
-	skipped skips
+	skipped lineCount // the lines that were part of no puzzle
+	noted   lineCount // the rows with a note, where no size line confirms that they are rows
 
 	buffer      []byte // each file's scanner uses it in turn
 	trialBuffer []byte // each trial's scanner uses it in turn
@@ -27,11 +28,20 @@ type stream struct {
 	size, rawBytes, decodedBytes int64
 }
 
-// skips counts the lines that were part of no puzzle, and places the first.
-type skips struct {
+// A lineCount counts the lines that one warning is about, and places the first.
+type lineCount struct {
 	count int
 	file  string
 	line  int
+}
+
+func (c *lineCount) add(file string, line int) {
+	isFirst := c.count == 0
+	isEarlier := c.file == file && line < c.line
+	if isFirst || isEarlier {
+		c.file, c.line = file, line
+	}
+	c.count++
 }
 
 func newStream(opts Options, yield func(tasks.Job, error) bool) *stream {
@@ -98,9 +108,19 @@ func (s *stream) close(err error) {
 	case s.stopped:
 	case err != nil:
 		s.yield(tasks.Job{}, err)
-	case s.skipped.count > 0:
+	default:
+		s.warnOfLines()
+	}
+}
+
+func (s *stream) warnOfLines() {
+	if s.skipped.count > 0 {
 		s.warnf("skipped %s of text outside the puzzles, starting at %s:%d",
 			plural(s.skipped.count, "line"), s.skipped.file, s.skipped.line)
+	}
+	if s.noted.count > 0 {
+		s.warnf("took %s for a row with a note after it, starting at %s:%d; a size line would confirm that",
+			plural(s.noted.count, "line"), s.noted.file, s.noted.line)
 	}
 }
 
