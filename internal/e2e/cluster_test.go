@@ -61,22 +61,19 @@ func (m migration) begin() {
 	m.setSlot(m.from, "MIGRATING", m.to)
 }
 
-// moveKeys moves up to a number of keys, and returns how many there were.
-func (m migration) moveKeys(most int) int {
-	ctx := m.t.Context()
-	keys, err := m.from.Client.ClusterGetKeysInSlot(ctx, m.slot, most).Result()
-	testbed.Must(m.t, err)
-	for _, key := range keys {
-		testbed.Must(m.t, m.from.Client.Migrate(ctx, "127.0.0.1", m.to.Port, key, 0, testbed.Patience).Err())
-	}
-	return len(keys)
+func (m migration) moveKey(key string) {
+	testbed.Must(m.t, m.from.Client.Migrate(m.t.Context(), "127.0.0.1", m.to.Port, key, 0, testbed.Patience).Err())
 }
 
 func (m migration) finish() {
 	for {
-		moved := m.moveKeys(100)
-		if moved == 0 {
+		keys, err := m.from.Client.ClusterGetKeysInSlot(m.t.Context(), m.slot, 100).Result()
+		testbed.Must(m.t, err)
+		if len(keys) == 0 {
 			break
+		}
+		for _, key := range keys {
+			m.moveKey(key)
 		}
 	}
 	m.setSlot(m.to, "NODE", m.to)
@@ -109,7 +106,7 @@ func TestCluster(t *testing.T) {
 	u.midChunk(move.from, worker)
 	waiter := u.start("results", "b", "--wait", "--json").says("no worker")
 	move.begin()
-	move.moveKeys(10)
+	move.moveKey("puzzleq:batch:{b}:counts") // Every step needs this key and the record, which are now apart.
 	worker.signal(syscall.SIGCONT)
 	waiter.says("cannot reach Redis")
 	move.finish()

@@ -43,6 +43,8 @@ func (r Ref) countsKey() string { return r.recordKey() + ":counts" }
 //	owner, claim:TOKEN               are its lease and its open attempts, as lua/lib/lease.lua describes
 func (r Ref) chunkKey(first int) string { return r.chunkPrefix() + strconv.Itoa(first) }
 
+// chunkPrefix lets a step reach chunks that it cannot name beforehand. The step takes it as a key, though no
+// such key exists. A Cluster then refuses the step while the slot moves, when a chunk could be on either master.
 func (r Ref) chunkPrefix() string { return r.recordKey() + ":chunk:" }
 
 // These four are sorted sets of chunks, each named by the number of its first job.
@@ -69,6 +71,8 @@ func (r Ref) keys(first int) named {
 		"waiting": r.waitingKey(),
 		"leases":  r.leasesKey(),
 		"failed":  r.failedKey(),
+
+		"chunk_prefix": r.chunkPrefix(),
 	}
 }
 

@@ -30,7 +30,6 @@ type ReclaimParams struct {
 // its lease has run out, or if it waits for a task that will not come. lua/reclaim.lua has the rules.
 func (s *Store) Reclaim(ctx context.Context, ref Ref, params ReclaimParams) ([]WaitingChunk, error) {
 	return s.runForChunks(ctx, batchCall(reclaimStep, ref, noChunk, named{
-		"chunk_prefix":    ref.chunkPrefix(),
 		"front_cutoff":    millis(params.FrontQueueCutoff),
 		"priority_cutoff": millis(params.PriorityQueueCutoff),
 		"dequeued":        jsonList(params.Dequeued),

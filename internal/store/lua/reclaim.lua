@@ -11,13 +11,13 @@
 -- leads to a claim. One call takes a bounded number of chunks, so that it does not hold Redis for long.
 --
 -- Keys:
---   record    is marked as damaged, if unfinished jobs are in no chunk that is waiting or leased
---   counts    read
---   leases    loses the lost chunks
---   waiting   gains them
+--   record        is marked as damaged, if unfinished jobs are in no chunk that is waiting or leased
+--   counts        read
+--   leases        loses the lost chunks
+--   waiting       gains them
+--   chunk_prefix  leads to the lost chunks, which lose their owners
 -- Arguments:
 --   batch, epoch     the batch's name and epoch
---   chunk_prefix     the key of a chunk, less the number of its first job. A lost chunk loses its owner.
 --   front_cutoff     the cutoff of the front queue
 --   priority_cutoff  the cutoff of the queue of the batch's priority
 --   dequeued         a list of the batch's tasks that workers have taken, each with the fields first and at
@@ -45,7 +45,7 @@ memory.allowWritesWhenFull(keys.record)
 local reply = {}
 
 local function reclaim(first)
-  local chunkKey = args.chunk_prefix .. first
+  local chunkKey = keys.chunk_prefix .. first
   lease.revoke(chunkKey, first)
   local chunk = waiting.add(first, {front = args.to_front == 'true'})
   chunk.jobs = redis.call('HGET', chunkKey, 'jobs')
