@@ -98,7 +98,7 @@ func (w *Worker) release(ctx context.Context, lease *store.Lease, cause error) {
 
 	// The release goes on for as long as it takes. If the worker is stopping, it gets
 	// half of releaseTimeout, which leaves the other half for asynq to finish the task.
-	ctx, cancel := withGracePeriod(ctx, releaseTimeout/2)
+	ctx, cancel := repeat.WithGracePeriod(ctx, releaseTimeout/2)
 	defer cancel()
 	var waiting []store.WaitingChunk
 	err := w.repeatUntilRedisRecovers(ctx, func() (err error) {

@@ -17,6 +17,7 @@ import (
 	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/internal/dispatch"
 	"github.com/puzzleq/puzzleq/internal/redisconn"
+	"github.com/puzzleq/puzzleq/internal/repeat"
 	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/tasks"
@@ -117,7 +118,7 @@ func newPool[T any](size int) chan *T {
 // within seven seconds, even if Redis does not answer. A worker runs only once.
 func (w *Worker) Run(ctx context.Context) error {
 	// The end of ctx stops the taking of tasks. The work in hand goes on under this context.
-	workCtx, stopWorking := withGracePeriod(ctx, finishTimeout)
+	workCtx, stopWorking := repeat.WithGracePeriod(ctx, finishTimeout)
 	defer stopWorking()
 
 	receiver, err := w.queues.StartReceiver(ctx, dispatch.ReceiverParams{
@@ -154,16 +155,6 @@ func (w *Worker) Run(ctx context.Context) error {
 	}
 	w.log.Info("worker stopped", "jobs", w.work.finishedJobs())
 	return nil
-}
-
-// withGracePeriod returns a context that ends a grace period after its parent does, or when cancel is called.
-func withGracePeriod(parent context.Context, grace time.Duration) (ctx context.Context, cancel func()) {
-	ctx, cancelNow := context.WithCancel(context.WithoutCancel(parent))
-	stopFollowing := context.AfterFunc(parent, func() { time.AfterFunc(grace, cancelNow) })
-	return ctx, func() {
-		stopFollowing()
-		cancelNow()
-	}
 }
 
 // Healthy returns the trouble that keeps the worker from Redis, if there is any.

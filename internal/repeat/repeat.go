@@ -1,4 +1,5 @@
 // Package repeat calls a function again: at an interval, or until it succeeds.
+// It also has the waits that go with that, each tied to a context.
 package repeat
 
 import (

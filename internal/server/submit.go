@@ -11,6 +11,7 @@ import (
 	"github.com/puzzleq/puzzleq/internal/input"
 	"github.com/puzzleq/puzzleq/internal/options"
 	"github.com/puzzleq/puzzleq/internal/output"
+	"github.com/puzzleq/puzzleq/internal/repeat"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
@@ -106,7 +107,7 @@ func (s *server) store(w http.ResponseWriter, r *http.Request, u *upload) (recei
 	// Submit discards a broken batch only while its context lasts. So the end of
 	// the request reaches it as an error in the input, and its context ends later.
 	jobs := untilDone(r.Context(), input.Read(u.source, body, reading))
-	ctx, cancel := outlive(r.Context(), cleanupTime)
+	ctx, cancel := repeat.WithGracePeriod(r.Context(), cleanupTime)
 	defer cancel()
 	batch, err := s.client.Submit(ctx, jobs, opts)
 	stored.Batch = batch
@@ -126,15 +127,5 @@ func untilDone(ctx context.Context, jobs iter.Seq2[tasks.Job, error]) iter.Seq2[
 				return
 			}
 		}
-	}
-}
-
-// outlive returns a context that ends some time after its parent does.
-func outlive(parent context.Context, extra time.Duration) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancel(context.WithoutCancel(parent))
-	stop := context.AfterFunc(parent, func() { time.AfterFunc(extra, cancel) })
-	return ctx, func() {
-		stop()
-		cancel()
 	}
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"testing"
-	"testing/synctest"
-	"time"
 
 	"github.com/puzzleq/puzzleq/producer"
 	"github.com/puzzleq/puzzleq/tasks"
@@ -24,24 +22,4 @@ func TestTheEndOfARequestEndsJobsThatAreAlreadyBuffered(t *testing.T) {
 	if len(got) != 2 || got[0] != nil || !errors.Is(got[1], gone) {
 		t.Errorf("got %v, want one job and then the cause", got)
 	}
-}
-
-// This test runs on a fake clock.
-func TestASubmitOutlivesItsRequestButNotForEver(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		request, end := context.WithCancel(t.Context())
-		submit, cancel := outlive(request, cleanupTime)
-		defer cancel()
-		time.Sleep(time.Hour)
-		end()
-		synctest.Wait()
-		if submit.Err() != nil {
-			t.Error("the submit ended with its request")
-		}
-		time.Sleep(cleanupTime)
-		synctest.Wait()
-		if submit.Err() == nil {
-			t.Error("the submit is still going")
-		}
-	})
 }
