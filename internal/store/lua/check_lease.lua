@@ -7,15 +7,10 @@
 --   token  that of the caller's claim
 -- Reply: OK.
 
-local batch = require('batch')
 local lease = require('lease')
-local refuse = require('refuse')
 
-local record, refusal = batch.open()
+local _, refusal = lease.check()
 if refusal then
   return refusal
-end
-if record.canceled or not lease.isCallers() then
-  return refuse.leaseLost()
 end
 return 'OK'

@@ -22,14 +22,10 @@ local fields = require('fields')
 local keys = require('keys')
 local lease = require('lease')
 local rate = require('rate')
-local refuse = require('refuse')
 
-local record, refusal = batch.open()
+local record, refusal = lease.check()
 if refusal then
   return refusal
-end
-if record.canceled or not lease.isCallers() then
-  return refuse.leaseLost()
 end
 
 lease.closeAttempt() -- This delete comes first, so that a full Redis allows the rest.

@@ -13,18 +13,13 @@
 -- Reply: OK.
 
 local args = require('args')
-local batch = require('batch')
 local keys = require('keys')
 local lease = require('lease')
 local memory = require('memory')
-local refuse = require('refuse')
 
-local record, refusal = batch.open()
+local _, refusal = lease.check()
 if refusal then
   return refusal
-end
-if record.canceled or not lease.isCallers() then
-  return refuse.leaseLost()
 end
 
 memory.allowWritesWhenFull(keys.record)

@@ -9,9 +9,11 @@
 -- job that the worker last noted, or 0 if it noted none.
 
 local args = require('args')
+local batch = require('batch')
 local clock = require('clock')
 local const = require('const')
 local keys = require('keys')
+local refuse = require('refuse')
 
 local lease = {}
 
@@ -23,6 +25,18 @@ end
 
 function lease.isCallers()
   return redis.call('HGET', keys.chunk, 'owner') == args.token
+end
+
+-- check returns the batch's record if the caller may still commit the chunk. Otherwise it returns nil and a refusal.
+function lease.check()
+  local record, refusal = batch.open()
+  if refusal then
+    return nil, refusal
+  end
+  if record.canceled or not lease.isCallers() then
+    return nil, refuse.leaseLost()
+  end
+  return record
 end
 
 function lease.extend()
