@@ -30,25 +30,23 @@ func (c *Client) Watch(ctx context.Context, batch string) iter.Seq2[tasks.Batch,
 // Wait returns a batch's status once it has ended. If the context ends first,
 // it returns the last status it saw, with the context's error.
 func (c *Client) Wait(ctx context.Context, batch string) (tasks.Batch, error) {
-	var last tasks.Batch
-	for status, err := range c.Watch(ctx, batch) {
-		if err != nil {
-			return status, err
-		}
-		last = status
-	}
-	return last, nil
+	return c.wait(ctx, batch, func(tasks.Batch) error { return nil })
 }
 
 // WaitSubmitted is Wait for a batch whose Submit has succeeded. It fails with
 // tasks.ErrInputLost if Redis loses part of the input, as it can in a failover.
 func (c *Client) WaitSubmitted(ctx context.Context, batch string) (tasks.Batch, error) {
+	return c.wait(ctx, batch, checkInputKept)
+}
+
+// wait is Wait, except that it ends at the first status that fails a check.
+func (c *Client) wait(ctx context.Context, batch string, check func(tasks.Batch) error) (tasks.Batch, error) {
 	var last tasks.Batch
 	for status, err := range c.Watch(ctx, batch) {
 		if err != nil {
 			return status, err
 		}
-		if err := checkInputKept(status); err != nil {
+		if err := check(status); err != nil {
 			return status, err
 		}
 		last = status
