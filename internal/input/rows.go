@@ -213,7 +213,9 @@ func (r *reader) hasParamCount() bool {
 }
 
 func (r *reader) isPlainRow() bool {
-	return r.board.gap == 0 && r.line.exact && !r.line.counting && r.fitsBoard() && r.isAlike()
+	adjoinsBoard := r.board.gap == 0
+	isOnlyCells := r.line.exact && !r.line.counting
+	return adjoinsBoard && isOnlyCells && r.fitsBoard() && r.isAlike()
 }
 
 func (r *reader) isTextAmongRows() bool {
