@@ -21,7 +21,8 @@ type Conn struct {
 	// Client sends the commands. Pass its errors through Explain.
 	Client redis.UniversalClient
 
-	target target
+	target   target
+	lastInfo infoCache
 }
 
 // Open connects to Redis and checks that it is a server that puzzleq can use.

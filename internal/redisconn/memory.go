@@ -15,27 +15,42 @@ type Memory struct {
 	policy string
 }
 
-// Memory returns the memory of every master.
+// Memory asks every master for its memory.
 func (c *Conn) Memory(ctx context.Context) ([]Memory, error) {
-	masters, err := c.infoOfMasters(ctx, "memory")
+	masters, err := c.infoOfMasters(ctx, readMemoryAndReplication)
 	if err != nil {
 		return nil, err
 	}
-	memories := make([]Memory, len(masters))
-	for i, server := range masters {
-		memories[i] = Memory{
+	c.lastInfo.remember(masters)
+	return memoryOf(masters), nil
+}
+
+// RecentMemory is like Memory, but uses the last reading if that arrived within 100 ms.
+func (c *Conn) RecentMemory(ctx context.Context) ([]Memory, error) {
+	masters, err := c.recentInfo(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return memoryOf(masters), nil
+}
+
+func memoryOf(masters infoByAddress) []Memory {
+	memories := make([]Memory, 0, len(masters))
+	for _, server := range masters {
+		memories = append(memories, Memory{
 			Used:   server.int("used_memory") - server.int("mem_not_counted_for_evict"),
 			Limit:  server.int("maxmemory"),
 			policy: server["maxmemory_policy"],
-		}
+		})
 	}
-	return memories, nil
+	return memories
 }
 
 // CheckMemory reports whether any master has a maxmemory. It fails with
 // tasks.ErrEvicts if one may evict keys, unless the configuration allows that.
+// It goes by RecentMemory.
 func (c *Conn) CheckMemory(ctx context.Context) (limited bool, err error) {
-	masters, err := c.Memory(ctx)
+	masters, err := c.RecentMemory(ctx)
 	if err != nil {
 		return false, err
 	}

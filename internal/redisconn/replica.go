@@ -10,7 +10,7 @@ import (
 const replicaTimeout = readTimeout * 2 / 3
 
 // AwaitReplica waits for one replica to receive all that was written to the master that holds a key.
-// It reports false if none did in time, and true at once for a Redis without replicas.
+// It reports false if none did in time, and true at once for a Redis that had no replica at its recent reading.
 //
 // WAIT covers only what came before the last write on its own connection. So write must add a write
 // command to the pipeline that carries the WAIT.
@@ -19,12 +19,14 @@ func (c *Conn) AwaitReplica(ctx context.Context, key string, write func(redis.Pi
 	if err != nil {
 		return false, c.Explain(ctx, err)
 	}
-	replication, err := infoOf(ctx, master, "replication")
+	masters, err := c.recentInfo(ctx)
 	if err != nil {
-		return false, c.Explain(ctx, err)
+		return false, err
 	}
+	server, isKnown := masters[master.Options().Addr] // It is not, just after a failover in a cluster.
+	hasNoReplica := isKnown && server.int("connected_slaves") == 0
 	// A master under Sentinel is meant to have a replica, even if none is connected just now.
-	if replication.int("connected_slaves") == 0 && c.target.topology != sentinel {
+	if hasNoReplica && c.target.topology != sentinel {
 		return true, nil
 	}
 
@@ -38,9 +40,9 @@ func (c *Conn) AwaitReplica(ctx context.Context, key string, write func(redis.Pi
 	return confirmed > 0, nil
 }
 
-func (c *Conn) masterOf(ctx context.Context, key string) (redis.Cmdable, error) {
+func (c *Conn) masterOf(ctx context.Context, key string) (*redis.Client, error) {
 	if clusterClient, ok := c.Client.(*redis.ClusterClient); ok {
 		return clusterClient.MasterForKey(ctx, key)
 	}
-	return c.Client, nil
+	return c.Client.(*redis.Client), nil
 }

@@ -23,6 +23,10 @@ const (
 	commandRetries = 2
 )
 
+// noPipelinePool makes pipelines share the connections of single commands. Each new connection
+// costs round trips, which is also why the clients do not tell Redis their library's name.
+const noPipelinePool = -1
+
 // A topology is the part of a URL's scheme after the plus sign.
 type topology string
 
@@ -94,6 +98,8 @@ func (t target) newSingleClient() (redis.UniversalClient, error) {
 	o.ReadTimeout = cmp.Or(o.ReadTimeout, readTimeout)
 	o.MaxRetries = cmp.Or(o.MaxRetries, commandRetries)
 	o.ContextTimeoutEnabled = true
+	o.DisableIdentity = true
+	o.PipelinePoolSize = cmp.Or(o.PipelinePoolSize, noPipelinePool)
 	o.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
 	return redis.NewClient(o), nil
 }
@@ -119,6 +125,8 @@ func (t target) newSentinelClient() (redis.UniversalClient, error) {
 	o.ReadTimeout = cmp.Or(o.ReadTimeout, readTimeout)
 	o.MaxRetries = cmp.Or(o.MaxRetries, commandRetries)
 	o.ContextTimeoutEnabled = true
+	o.DisableIdentity = true
+	o.PipelinePoolSize = cmp.Or(o.PipelinePoolSize, noPipelinePool)
 	return redis.NewFailoverClient(o), nil
 }
 
@@ -133,6 +141,8 @@ func (t target) newClusterClient() (redis.UniversalClient, error) {
 	o.DialerRetries = cmp.Or(o.DialerRetries, dialRetries)
 	o.ReadTimeout = cmp.Or(o.ReadTimeout, readTimeout)
 	o.ContextTimeoutEnabled = true
+	o.DisableIdentity = true
+	o.PipelinePoolSize = cmp.Or(o.PipelinePoolSize, noPipelinePool)
 	o.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
 	o.DisableRoutingPolicies = true
 	return redis.NewClusterClient(o), nil
