@@ -1,6 +1,7 @@
 package redisconn_test
 
 import (
+	"runtime"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -73,4 +74,14 @@ func TestAServerThatRefusesInfoHasNoLimitAndNoReplica(t *testing.T) {
 			t.Errorf("AwaitReplica: got %v, %v", safe, err)
 		}
 	})
+}
+
+func TestAClosedConnectionIsNoticedBeforeItIsUsed(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("go-redis checks no pooled connection on Windows")
+	}
+	server := testbed.StartRedis(t)
+	conn := open(t, tasks.Redis{URL: server.URL() + "?max_retries=-1"})
+	testbed.Must(t, server.Client.ClientKillByFilter(t.Context(), "TYPE", "normal").Err())
+	testbed.Must(t, conn.Ping(t.Context()))
 }

@@ -41,9 +41,9 @@ func TestCallersShareAReadingWhileItLasts(t *testing.T) {
 			}
 		}
 		wantCallsAfterManyGets(1)
-		time.Sleep(infoLifetime - 1)
+		time.Sleep(infoLifetime - time.Nanosecond)
 		wantCallsAfterManyGets(1)
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		wantCallsAfterManyGets(2)
 	})
 }

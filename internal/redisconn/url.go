@@ -95,13 +95,20 @@ func (t target) newSingleClient() (redis.UniversalClient, error) {
 	o.TLSConfig = t.tlsConfig(o.TLSConfig)
 	o.DialTimeout = cmp.Or(o.DialTimeout, dialTimeout)
 	o.DialerRetries = cmp.Or(o.DialerRetries, dialRetries)
-	o.ReadTimeout = cmp.Or(o.ReadTimeout, readTimeout)
+	timeouts := newTimeouts(o.ReadTimeout, o.WriteTimeout)
+	o.ReadTimeout = forever
+	o.WriteTimeout = forever
+	o.PoolTimeout = cmp.Or(o.PoolTimeout, timeouts.pool())
 	o.MaxRetries = cmp.Or(o.MaxRetries, commandRetries)
 	o.ContextTimeoutEnabled = true
 	o.DisableIdentity = true
 	o.PipelinePoolSize = cmp.Or(o.PipelinePoolSize, noPipelinePool)
 	o.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
-	return redis.NewClient(o), nil
+	o.MinIdleConns = 0 // They would be opened before the hook is added.
+	o.PipelineMinIdleConns = 0
+	client := redis.NewClient(o)
+	client.AddHook(timeouts)
+	return client, nil
 }
 
 func (t target) newSentinelClient() (redis.UniversalClient, error) {
@@ -122,11 +129,17 @@ func (t target) newSentinelClient() (redis.UniversalClient, error) {
 	o.TLSConfig = t.tlsConfig(o.TLSConfig)
 	o.DialTimeout = cmp.Or(o.DialTimeout, dialTimeout)
 	o.DialerRetries = cmp.Or(o.DialerRetries, dialRetries)
-	o.ReadTimeout = cmp.Or(o.ReadTimeout, readTimeout)
+	timeouts := newTimeouts(o.ReadTimeout, o.WriteTimeout)
+	o.ReadTimeout = forever
+	o.WriteTimeout = forever
+	o.PoolTimeout = cmp.Or(o.PoolTimeout, timeouts.pool())
 	o.MaxRetries = cmp.Or(o.MaxRetries, commandRetries)
 	o.ContextTimeoutEnabled = true
 	o.DisableIdentity = true
 	o.PipelinePoolSize = cmp.Or(o.PipelinePoolSize, noPipelinePool)
+	// A hook would miss the connections to the sentinels.
+	dial := redis.NewDialer(&redis.Options{DialTimeout: o.DialTimeout, TLSConfig: o.TLSConfig})
+	o.Dialer = timeouts.DialHook(dial)
 	return redis.NewFailoverClient(o), nil
 }
 
@@ -139,13 +152,20 @@ func (t target) newClusterClient() (redis.UniversalClient, error) {
 	o.TLSConfig = t.tlsConfig(o.TLSConfig)
 	o.DialTimeout = cmp.Or(o.DialTimeout, dialTimeout)
 	o.DialerRetries = cmp.Or(o.DialerRetries, dialRetries)
-	o.ReadTimeout = cmp.Or(o.ReadTimeout, readTimeout)
+	timeouts := newTimeouts(o.ReadTimeout, o.WriteTimeout)
+	o.ReadTimeout = forever
+	o.WriteTimeout = forever
+	o.PoolTimeout = cmp.Or(o.PoolTimeout, timeouts.pool())
 	o.ContextTimeoutEnabled = true
 	o.DisableIdentity = true
 	o.PipelinePoolSize = cmp.Or(o.PipelinePoolSize, noPipelinePool)
 	o.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
 	o.DisableRoutingPolicies = true
-	return redis.NewClusterClient(o), nil
+	o.MinIdleConns = 0 // They would be opened before the hook is added.
+	o.PipelineMinIdleConns = 0
+	client := redis.NewClusterClient(o)
+	client.OnNewNode(func(node *redis.Client) { node.AddHook(timeouts) })
+	return client, nil
 }
 
 // tlsConfig chooses between the configured TLS settings and those that go-redis made from the URL.

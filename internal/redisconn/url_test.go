@@ -59,7 +59,7 @@ func TestWhatOutranksWhat(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := client.(*redis.Client).Options()
-	if got.Password != "new" || got.ReadTimeout != 9*time.Second || got.DialTimeout != dialTimeout {
-		t.Errorf("got the password %q and the timeouts %v and %v", got.Password, got.ReadTimeout, got.DialTimeout)
+	if got.Password != "new" || got.PoolTimeout != 10*time.Second || got.DialTimeout != dialTimeout {
+		t.Errorf("got the password %q and the timeouts %v and %v", got.Password, got.PoolTimeout, got.DialTimeout)
 	}
 }
