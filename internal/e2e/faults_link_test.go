@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/redis/go-redis/v9"
+
 	"github.com/puzzleq/puzzleq/internal/redisconn"
 	"github.com/puzzleq/puzzleq/internal/testbed"
 	"github.com/puzzleq/puzzleq/tasks"
@@ -207,4 +209,21 @@ func TestAWorkerStopsDuringASlowTransfer(t *testing.T) {
 	logTimeSince(t, stopped, "exited")
 	u.worker()
 	u.whole(redis.Config(), redis.Client, want)
+}
+
+func TestAwaitReplicaNeedsOnlyTheMasterOfItsKey(t *testing.T) {
+	t.Parallel()
+	nodes := startCluster(t)
+	conn := openConn(t, tasks.Redis{URL: "redis+cluster://" + nodes[0].Addr})
+	nodes[clusterMasters-1].Kill()
+	testbed.Eventually(t, "the dead master is missed", func() bool {
+		_, err := conn.RecentMemory(t.Context())
+		return err != nil
+	})
+
+	const keyOnFirstMaster = "b"
+	write := func(redis.Pipeliner) { t.Error("it waits for a replica") }
+	if safe, err := conn.AwaitReplica(t.Context(), keyOnFirstMaster, write); !safe || err != nil {
+		t.Errorf("got %v, %v", safe, err)
+	}
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"github.com/redis/go-redis/v9"
 )
 
 // infoLifetime is how long a reading of the masters is used again, from when it arrived.
@@ -70,4 +72,18 @@ func (c *Conn) recentInfo(ctx context.Context) (infoByAddress, error) {
 		// Others may be waiting for this reading, so it outlives the caller who began it.
 		return c.infoOfMasters(context.WithoutCancel(ctx), readMemoryAndReplication)
 	})
+}
+
+// recentInfoOf is like recentInfo for one master, and does not fail because another is down.
+func (c *Conn) recentInfoOf(ctx context.Context, master *redis.Client) (info, error) {
+	masters, err := c.recentInfo(ctx)
+	if err != nil && !c.IsCluster() {
+		return nil, err
+	}
+	server, isKnown := masters[master.Options().Addr]
+	if err == nil && isKnown {
+		return server, nil
+	}
+	server, err = readMemoryAndReplication(ctx, master)
+	return server, c.Explain(ctx, err)
 }

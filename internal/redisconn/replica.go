@@ -19,14 +19,12 @@ func (c *Conn) AwaitReplica(ctx context.Context, key string, write func(redis.Pi
 	if err != nil {
 		return false, c.Explain(ctx, err)
 	}
-	masters, err := c.recentInfo(ctx)
+	server, err := c.recentInfoOf(ctx, master)
 	if err != nil {
 		return false, err
 	}
-	server, isKnown := masters[master.Options().Addr] // It is not, just after a failover in a cluster.
-	hasNoReplica := isKnown && server.int("connected_slaves") == 0
 	// A master under Sentinel is meant to have a replica, even if none is connected just now.
-	if hasNoReplica && c.target.topology != sentinel {
+	if server.int("connected_slaves") == 0 && c.target.topology != sentinel {
 		return true, nil
 	}
 
