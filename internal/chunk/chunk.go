@@ -2,120 +2,127 @@
 package chunk
 
 import (
-	"bytes"
-	"encoding/json"
 	"iter"
-	"slices"
+	"sync"
+	"time"
 
-	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// A chunk is closed once it reaches any of these. They are part of the stored
-// format: a resumed submit must cut its input where the first one did.
+// A chunk is closed once it reaches any of these.
 const (
-	MaxJobs  = 2048 // more would hold Redis too long while it grows its key table
-	maxBytes = 512 << 10
-	maxWork  = 6 << 20 // states; some tens of milliseconds
+	MaxJobs  = 2048                  // more would hold Redis too long while it grows its key table
+	maxBytes = 1 << 20               // of cells and labels
+	maxWait  = 50 * time.Millisecond // since its first job came
 )
 
-// Split numbers the jobs of a batch and groups them into chunks. Where it cuts depends on the jobs alone.
+// builders saves each small batch from growing a builder of its own.
+var builders = sync.Pool{New: func() any { return new(builder) }}
+
+// Cut numbers and validates the jobs of a batch, and passes them to use in chunks of Pending results. A chunk is
+// closed when it is full, when the jobs end, or when its first job has waited 50 ms, so the same jobs may be cut
+// differently each time.
 //
-// Split reuses its memory. A chunk stays valid until its own yield has returned, and the yields of the next kept
-// chunks too, so a consumer that keeps no chunk passes 0.
-func Split(batch string, jobs iter.Seq2[tasks.Job, error], kept int) iter.Seq2[[]tasks.Result, error] {
-	return func(yield func([]tasks.Result, error) bool) {
-		builders := make([]builder, kept+1)
-		current := &builders[0]
-		chunks, number := 0, 0
-		for job, err := range jobs {
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			number++
-			if current.full() {
-				current = &builders[chunks%len(builders)]
-				current.reset()
-			}
-			current.add(tasks.JobID{Batch: batch, Number: number}, &job)
-			if !current.full() {
-				continue
-			}
-			chunks++
-			if !yield(current.results, nil) {
-				return
-			}
+// The jobs are read on the caller's goroutine. Calls of use come one at a time, in order, and never after Cut has
+// returned. One may come from a timer's goroutine while the iterator runs. A chunk is valid only during its call.
+//
+// If use fails, Cut returns that error at the next job or at the end. If the iterator yields an error, Cut returns it
+// and drops the jobs that it has not passed on.
+func Cut(batch string, jobs iter.Seq2[tasks.Job, error], use func([]tasks.Result) error) error {
+	c := &cutter{use: use, open: builders.Get().(*builder)}
+	defer c.stop()
+	number := 0
+	for job, err := range jobs {
+		if err != nil {
+			return c.abandon(err)
 		}
-		if len(current.results) > 0 && !current.full() {
-			yield(current.results, nil)
+		number++
+		if err := c.add(tasks.JobID{Batch: batch, Number: number}, &job); err != nil {
+			return err
 		}
 	}
+	return c.finish()
 }
 
-// A builder gathers one chunk at a time, as Pending results with their own copies of the boards.
-type builder struct {
-	results []tasks.Result
-	cells   []byte // of all the boards
-	size    int    // in bytes
-	work    int    // in states
+// A cutter is what Cut shares with its timer.
+type cutter struct {
+	use func([]tasks.Result) error
+
+	mu       sync.Mutex // guards the fields below, and is held during use
+	open     *builder   // nil once Cut has returned
+	deadline time.Time  // of the open chunk
+	timer    *time.Timer
+	err      error // from use
 }
 
-func (b *builder) full() bool {
-	return len(b.results) == MaxJobs || b.size >= maxBytes || b.work >= maxWork
-}
-
-// reset empties the builder and keeps its memory.
-func (b *builder) reset() {
-	// The memory is in another core's cache. Clearing it in one pass is faster than a cache miss for each job.
-	clear(b.results)
-	clear(b.cells)
-	*b = builder{results: b.results[:0], cells: b.cells[:0]}
-}
-
-func (b *builder) add(id tasks.JobID, job *tasks.Job) {
-	validate(job)
-	if job.Fault == nil {
-		p := &job.Puzzle
-		b.work += p.Kind.Work(p.Board)
-		start := len(b.cells)
-		b.cells = grow(b.cells, len(p.Cells))
-		b.cells = append(b.cells, p.Cells...)
-		p.Cells = slices.Clip(b.cells[start:])
+func (c *cutter) add(id tasks.JobID, job *tasks.Job) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.err != nil {
+		return c.err
 	}
-	b.size += len(job.Puzzle.Cells) + len(job.Name) + len(job.Meta)
-	b.results = grow(b.results, 1)
-	b.results = append(b.results, tasks.Result{ID: id, Job: *job, Outcome: tasks.Outcome{Status: tasks.Pending}})
+	c.open.add(id, job)
+	if c.open.full() {
+		c.closeChunk()
+	} else if len(c.open.results) == 1 {
+		c.startTimer()
+	}
+	return c.err
 }
 
-// grow makes room for more items. It takes larger steps than append does, because
-// earlier jobs still point into the old array, so it cannot be freed.
-func grow[T any](items []T, more int) []T {
-	needed := len(items) + more
-	if needed <= cap(items) {
-		return items
+func (c *cutter) startTimer() {
+	c.deadline = time.Now().Add(maxWait)
+	if c.timer == nil {
+		c.timer = time.AfterFunc(maxWait, c.closeIfDue)
+		return
 	}
-	capacity := max(needed, min(16*len(items), maxBytes))
-	return append(make([]T, 0, capacity), items...)
+	c.timer.Reset(maxWait)
 }
 
-// validate compacts a job's meta. If the job is malformed, it sets its fault and removes
-// its board, so that later code can trust every job that has no fault.
-func validate(job *tasks.Job) {
-	if len(job.Meta) > 0 {
-		var compact bytes.Buffer
-		err := json.Compact(&compact, job.Meta)
-		if err != nil && job.Fault == nil {
-			job.Fault = &tasks.Fault{Line: job.Line, Cause: "meta is not JSON: " + err.Error()}
-		}
-		job.Meta = compact.Bytes()
+// closeIfDue checks the deadline, because the timer may have fired for an earlier chunk and then waited for the lock.
+func (c *cutter) closeIfDue() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.open != nil && !time.Now().Before(c.deadline) {
+		c.closeChunk()
 	}
-	if job.Fault == nil {
-		if err := job.Puzzle.Check(); err != nil {
-			job.Fault = &tasks.Fault{Line: job.Line, Cause: err.Error()}
-		}
+}
+
+// closeChunk passes the open chunk on, unless it is empty.
+func (c *cutter) closeChunk() {
+	if len(c.open.results) == 0 {
+		return
 	}
-	if job.Fault != nil {
-		job.Puzzle = solver.Puzzle{Kind: job.Puzzle.Kind}
+	c.err = c.use(c.open.results)
+	c.open.reset()
+}
+
+func (c *cutter) finish() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.closeChunk()
+	return c.err
+}
+
+// abandon drops the open chunk. It returns the error of use if there has been one, and otherwise readErr.
+func (c *cutter) abandon(readErr error) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.open.reset()
+	if c.err != nil {
+		return c.err
 	}
+	return readErr
+}
+
+// stop waits for a call of use that is under way, and prevents any other.
+func (c *cutter) stop() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.timer != nil {
+		c.timer.Stop()
+	}
+	c.open.reset()
+	builders.Put(c.open)
+	c.open = nil
 }
