@@ -55,14 +55,14 @@ func (r *reader) readNext() error {
 	case passBlank:
 		r.take()
 	case holdNumbers:
-		r.hold()
+		return r.hold()
 	case startJSON:
 		r.releaseAll()
 		return r.readJSON()
 	case startBoard:
-		r.readBoard(r.line.kinds)
+		return r.readBoard(r.line.kinds)
 	case startBoardLikeNext:
-		r.readBoard(r.following().kinds)
+		return r.readBoard(r.following().kinds)
 	case skipAsText:
 		if r.heldCols() == 0 { // Only a size line reaches across text.
 			r.releaseAll()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/puzzleq/puzzleq/internal/input/judge"
 	"github.com/puzzleq/puzzleq/solver"
@@ -32,6 +33,11 @@ type board struct {
 
 	pieces  int // in Cells[:tallied]
 	tallied int
+
+	// These are for pause.go.
+	takesRows bool       // its rows are being read
+	fullSince time.Time  // when a read first began after the size line's last row
+	early     *tasks.Job // what was emitted for it in a pause
 }
 
 // fail records the board's first fault.
@@ -60,7 +66,7 @@ func (r *reader) newBoard(line int) *board {
 }
 
 // readBoard reads a puzzle in judge text, whose first row is next and is like one of the given kinds.
-func (r *reader) readBoard(like judge.KindSet) {
+func (r *reader) readBoard(like judge.KindSet) error {
 	r.inJSON = false
 	b := r.newBoard(r.scanner.Line())
 	switch {
@@ -77,15 +83,21 @@ func (r *reader) readBoard(like judge.KindSet) {
 	} else if r.skippedTextHeldRow() {
 		b.fail(r.skippedLineAt, "a row shares its line with other text")
 	}
+	b.takesRows = true
 	r.readRows()
+	b.takesRows = false
 	if b.sized && b.Rows != b.wantRows {
 		b.failf(b.line, "the size line says %s, but the board has %d", plural(b.wantRows, "row"), b.Rows)
 	}
 	if len(b.kind.Params) > 0 {
 		r.readParams()
 	}
+	if b.early != nil {
+		return r.checkEarlyJob()
+	}
 	job := tasks.Job{Line: b.line}
 	r.finish(&job)
+	return nil
 }
 
 // checkSize makes room for the size that the size line gave, unless it is at fault.
@@ -157,8 +169,14 @@ func (r *reader) piecesSoFar() int {
 	return b.pieces
 }
 
-// finish emits a job with the board as its puzzle, or with the board's fault. The job may have its kind already.
+// finish emits the board as a job, which may have its kind already.
 func (r *reader) finish(job *tasks.Job) {
+	r.fillJob(job)
+	r.emit(job)
+}
+
+// fillJob gives a job the board as its puzzle, or the board's fault.
+func (r *reader) fillJob(job *tasks.Job) {
 	b := &r.board
 	r.scratch = b.Cells
 	kind := job.Puzzle.Kind
@@ -187,7 +205,6 @@ func (r *reader) finish(job *tasks.Job) {
 		job.Fault = b.fault
 		job.Puzzle = solver.Puzzle{Kind: cmp.Or(r.forced, kind)}
 	}
-	r.emit(job)
 }
 
 // setBoard makes the board one that was read elsewhere, or gives it that reading's fault.

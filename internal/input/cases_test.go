@@ -215,11 +215,10 @@ func (r choppyReader) Read(p []byte) (int, error) {
 	return r.text.Read(p[:min(len(p), 1+r.random.IntN(40))])
 }
 
-// The first bytes of a file are always read together, so blank lines go first to move the cases past them.
 func TestCasesReadTheSameInEveryConfiguration(t *testing.T) {
 	t.Parallel()
 	forEachCase(t, func(t *testing.T, c *textCase) {
-		text := strings.Repeat("\n", 600) + c.input()
+		text := c.input()
 		whole := func() io.Reader { return strings.NewReader(text) }
 		choppy := choppyReader{text: whole(), random: rand.New(rand.NewPCG(3, 3))}
 		withCRLF := strings.NewReader(strings.ReplaceAll(text, "\n", "\r\n"))

@@ -39,7 +39,7 @@ func (s shape) holds(l *line) bool {
 func (l *line) mayHaveNote() bool {
 	switch {
 	case l.json, l.hashed:
-		return !l.long
+		return !l.long && !l.unended
 	case l.width() == 0, l.counting, l.long:
 		return false
 	}

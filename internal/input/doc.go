@@ -26,4 +26,6 @@
 //
 // The scanner is never ahead of the line being decided, which is peeked at and then taken. So any reader can take
 // over at the start of any line. A rule looks ahead one line at a time, and only when the line leaves it in doubt.
+// Nothing waits for more bytes than it needs, so a puzzle is yielded though its stream stays open. The file pause.go
+// has the one place where time matters.
 package input

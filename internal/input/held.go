@@ -47,7 +47,7 @@ func (r *reader) heldCols() int {
 func (r *reader) heldRows() int { return r.held[len(r.held)-1].first }
 
 // hold takes a line of one to three numbers. If a row follows just as a judge writes it, it reads that board too.
-func (r *reader) hold() {
+func (r *reader) hold() error {
 	l := &r.line
 	n := len(l.numbers)
 	if n != 2 {
@@ -68,11 +68,12 @@ func (r *reader) hold() {
 	}
 	r.take()
 	if r.tolerantOnly {
-		return
+		return nil
 	}
 	if kinds := r.abc.RowKinds(r.scanner, r.heldCols()); kinds != 0 {
-		r.readBoard(kinds)
+		return r.readBoard(kinds)
 	}
+	return nil
 }
 
 func (r *reader) releaseAll() {

@@ -2,6 +2,7 @@ package input
 
 import (
 	"bytes"
+	"regexp"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/korean"
@@ -27,12 +28,24 @@ func (r *reader) looksLikeJSON(text []byte) bool {
 	case bytes.Contains(start, []byte("grid")): // The key may lack its quotes.
 		return true
 	}
-	indent := len(text) - len(start)
-	if loosejson.Opens(start[:min(len(start), loosejson.SniffLen)]) {
-		return true
+	return loosejson.OpensAt(r.scanner, len(text)-len(start))
+}
+
+// puzzleOpening matches the start of a line that is JSON however it goes on.
+var puzzleOpening = regexp.MustCompile(
+	`^\[? *\{ *"(?:grid|input|kind|name|id|meta|max_moves|height|width|start|finish)" *:`)
+
+// opensUnfinishedJSON reports whether the next line is surely JSON, and its end has not arrived. Its puzzles are read
+// without waiting for that, since a whole array may be on one line.
+func (r *reader) opensUnfinishedJSON() bool {
+	const longestOpening = 32 // bytes
+	text := r.scanner.Window(1)
+	hasBracket := len(text) > 0 && (text[0] == '[' || text[0] == '{')
+	if !hasBracket || bytes.IndexByte(text, '\n') >= 0 {
+		return false
 	}
-	ahead := r.scanner.Window(min(indent+loosejson.SniffLen, scan.MaxLine))
-	return loosejson.Opens(ahead[indent:min(len(ahead), indent+loosejson.SniffLen)])
+	endsKey := func(text []byte) bool { return bytes.ContainsAny(text, ":\n") }
+	return puzzleOpening.Match(r.scanner.WindowUntil(longestOpening, endsKey))
 }
 
 // isShortNumbers is for a count or a size line.

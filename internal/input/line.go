@@ -28,6 +28,7 @@ type line struct {
 	loose    bool     // it is a size in a form that could also be a heading
 	long     bool     // it was cut at scan.MaxLine
 	json     bool     // it starts a JSON value, or is a scrap of one
+	unended  bool     // it is JSON, and is read before its end has arrived
 	note     noteForm // what was cut from its end, if anything
 }
 

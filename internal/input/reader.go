@@ -51,19 +51,16 @@ func newReader(s *stream, name string, scanner *scan.Scanner) *reader {
 
 // readFile emits the puzzles of a whole file.
 func (r *reader) readFile() error {
-	head := r.scanner.Window(sniffLen)
-	head = head[:min(len(head), sniffLen)]
-	if bytes.Count(head, []byte{0}) > 1 {
-		return errNotText
-	}
-	if bytes.HasPrefix(head, []byte("id,kind,name,status,")) {
+	header := []byte("id,kind,name,status,")
+	differs := func(text []byte) bool { return !bytes.HasPrefix(header, text) }
+	if bytes.Equal(r.scanner.WindowUntil(len(header), differs), header) {
 		return ErrResultsCSV
 	}
 	return r.readAll()
 }
 
 func (r *reader) readAll() error {
-	for r.peek() != nil && !r.stopped {
+	for !r.stopped && r.peek() != nil {
 		if err := r.readNext(); err != nil {
 			return err
 		}
@@ -85,6 +82,13 @@ func (r *reader) hasJobs() bool { return r.jobs > r.jobsBefore }
 // peek returns the next line, or nil at the end of the input.
 func (r *reader) peek() *line {
 	if r.peeked {
+		return &r.line
+	}
+	if r.json != nil && r.opensUnfinishedJSON() {
+		r.peeked = true
+		r.line.reset()
+		r.line.json = true
+		r.line.unended = true
 		return &r.line
 	}
 	text, ok := r.scanner.PeekLine(0)
@@ -157,7 +161,7 @@ func (r *reader) following() *line {
 	return nil
 }
 
-// emit yields a job, unless a failed read may have cut it short.
+// emit yields a job, unless a failed read may have changed it.
 func (r *reader) emit(job *tasks.Job) {
 	if r.stopped || r.scanner.CutShort() {
 		return

@@ -65,10 +65,15 @@ func (s *stream) side(kinds catalog, found func(tasks.Job) (more bool)) *stream 
 
 // read yields the puzzles of one file.
 func (s *stream) read(name string, raw io.Reader) error {
+	pauses := &pauseWatcher{raw: raw}
+	if sizeOf(raw) == 0 { // A regular file has no pauses, however slow its disk.
+		raw = pauses
+	}
 	text, err := Decode(s.withProgress(raw))
 	if err == nil {
-		scanner := scan.New(s.bounded(text), s.buffer)
-		err = newReader(s, name, scanner).readFile()
+		r := newReader(s, name, scan.New(refusingBinary(s.bounded(text)), s.buffer))
+		pauses.reader = r
+		err = r.readFile()
 	}
 	if err != nil && name != "" {
 		return fmt.Errorf("%s: %w", name, err)

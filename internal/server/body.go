@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/puzzleq/puzzleq/internal/input"
@@ -38,6 +39,10 @@ type uploadBody struct {
 	control       *http.ResponseController
 	maxSilence    time.Duration
 	stopInterrupt func() bool
+
+	mu      sync.Mutex // guards the fields below, and each change of the read deadline by Read
+	closed  bool
+	reading bool
 }
 
 func (s *server) openBody(w http.ResponseWriter, r *http.Request) *uploadBody {
@@ -51,26 +56,55 @@ func (s *server) openBody(w http.ResponseWriter, r *http.Request) *uploadBody {
 	return b
 }
 
-func (b *uploadBody) close() { b.stopInterrupt() }
+// close ends a read that package input has left under way. After it, no read touches the response.
+func (b *uploadBody) close() {
+	b.stopInterrupt()
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.closed = true
+	if b.reading {
+		b.interrupt()
+	}
+}
 
 // interrupt ends a read under way, which the end of the request alone does not.
 func (b *uploadBody) interrupt() { _ = b.control.SetReadDeadline(time.Now()) }
 
 func (b *uploadBody) Read(p []byte) (int, error) {
-	// The deadline is set first, so that it cannot undo an interrupt that comes after the check.
-	_ = b.control.SetReadDeadline(time.Now().Add(b.maxSilence)) // If this fails, so does the read.
-	if b.request.Err() != nil {
-		return 0, context.Cause(b.request)
+	if err := b.beginRead(); err != nil {
+		return 0, err
 	}
 	n, err := b.raw.Read(p)
-	switch {
-	case err == nil:
-		return n, nil
-	case errors.Is(err, io.EOF):
-		_ = b.control.SetReadDeadline(time.Time{}) // Otherwise it would cut a wait short.
+	atEnd := errors.Is(err, io.EOF)
+	b.endRead(atEnd)
+	if err == nil || atEnd {
 		return n, err
 	}
 	return n, b.explain(err)
+}
+
+func (b *uploadBody) beginRead() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.closed {
+		return http.ErrBodyReadAfterClose
+	}
+	// The deadline is set first, so that it cannot undo an interrupt that comes after the check.
+	_ = b.control.SetReadDeadline(time.Now().Add(b.maxSilence)) // If this fails, so does the read.
+	if b.request.Err() != nil {
+		return context.Cause(b.request)
+	}
+	b.reading = true
+	return nil
+}
+
+func (b *uploadBody) endRead(atEnd bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.reading = false
+	if atEnd && !b.closed {
+		_ = b.control.SetReadDeadline(time.Time{}) // Otherwise it would cut a wait short.
+	}
 }
 
 func (b *uploadBody) explain(err error) error {

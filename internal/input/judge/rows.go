@@ -62,8 +62,11 @@ func (a *Alphabet) readSpacedRows(s *scan.Scanner, b *Board, wantRows int) {
 		return
 	}
 	for ; b.Rows < wantRows; b.Rows++ {
+		if len(s.Buffered()) <= 2*b.Cols {
+			s.PeekLine(0) // It waits for the line and no more, since a short line may be the puzzle's last.
+		}
 		end := len(b.Cells) + b.Cols
-		n := compact(b.Cells[len(b.Cells):end], s.Window(2*b.Cols+1), base, free)
+		n := compact(b.Cells[len(b.Cells):end], s.Buffered(), base, free)
 		if n == 0 {
 			return
 		}

@@ -95,16 +95,22 @@ func (r *Reader) crossLineEnd(indent int) bool {
 	if r.opts.AnyIndent {
 		return true
 	}
-	next := r.scanner.Window(min(indent+1, scan.MaxLine))
-	next = bytes.TrimLeft(next[:min(len(next), indent+1)], " \t")
-	return !bytes.HasPrefix(next, []byte("{"))
+	next := r.scanner.WindowUntil(min(indent+1, scan.MaxLine), goesPastIndent)
+	return !bytes.HasPrefix(trimIndent(next), []byte("{"))
 }
+
+func trimIndent(text []byte) []byte { return bytes.TrimLeft(text, " \t") }
+
+func goesPastIndent(text []byte) bool { return len(trimIndent(text)) > 0 }
 
 // frameString adds the rest of a string to the record. It stops at a line end.
 func (r *Reader) frameString() {
 	s := r.scanner
 	run := 0 // bytes since the last escape
-	for text := s.Window(2); len(text) > 0; text = s.Window(2) {
+	for text := s.Window(1); len(text) > 0; text = s.Window(1) {
+		if text[0] == '\\' {
+			text = s.Window(2)
+		}
 		n := 0
 		for n < len(text) && text[n] != '"' && text[n] != '\\' && text[n] != '\n' {
 			n++

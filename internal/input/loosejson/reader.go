@@ -13,8 +13,8 @@ import (
 	"github.com/puzzleq/puzzleq/internal/input/scan"
 )
 
-// SniffLen is how many bytes show whether a text opens as JSON.
-const SniffLen = 512
+// sniffLen is the most bytes that are looked at to tell whether a text opens as JSON.
+const sniffLen = 512
 
 // Options adjust a Reader.
 type Options struct {
@@ -126,11 +126,7 @@ func (r *Reader) ReadLine() *Record {
 }
 
 func (r *Reader) opensArray() bool {
-	if r.opts.AnyValue {
-		return true
-	}
-	text := r.scanner.Window(SniffLen)
-	return Opens(text[:min(len(text), SniffLen)])
+	return r.opts.AnyValue || OpensAt(r.scanner, 0)
 }
 
 func (r *Reader) opensValue(c byte, inArray bool) bool {
@@ -143,18 +139,33 @@ func (r *Reader) opensValue(c byte, inArray bool) bool {
 	return inArray || r.opts.AnyValue
 }
 
-// Opens reports whether text starts with an object or an array of objects. A brace in source code, or around a row
-// of cells, does not.
-func Opens(text []byte) bool {
-	if rest, ok := bytes.CutPrefix(text, []byte("[")); ok {
-		text = trimCommentLines(rest)
+// OpensAt reports whether an object or an array of objects starts offset bytes after the scanner's position. A brace in
+// source code, or around a row of cells, does not start one. It consumes nothing, and waits only for what decides it.
+func OpensAt(s *scan.Scanner, offset int) bool {
+	decides := func(text []byte) bool {
+		_, rest := opens(text[offset:])
+		mayOpenComment := string(rest) == "/"
+		return utf8.FullRune(rest) && !mayOpenComment
 	}
-	rest, ok := bytes.CutPrefix(text, []byte("{"))
-	key := bytes.TrimLeftFunc(rest, scan.IsSpace)
-	if !ok || len(key) == 0 {
-		return false
+	text := s.WindowUntil(min(offset+sniffLen, scan.MaxLine), decides)
+	found, _ := opens(text[offset:])
+	return found
+}
+
+// opens is OpensAt for a text. It also returns the rest of the text from the character that decided.
+func opens(text []byte) (found bool, rest []byte) {
+	if inArray, ok := bytes.CutPrefix(text, []byte("[")); ok {
+		text = trimCommentLines(inArray)
 	}
-	return key[0] == '"' || key[0] == '\'' || rest[0] == '}'
+	inObject, ok := bytes.CutPrefix(text, []byte("{"))
+	if !ok {
+		return false, text
+	}
+	key := bytes.TrimLeftFunc(inObject, scan.IsSpace)
+	if len(key) == 0 {
+		return false, key
+	}
+	return key[0] == '"' || key[0] == '\'' || inObject[0] == '}', key
 }
 
 func trimCommentLines(text []byte) []byte {

@@ -27,6 +27,7 @@ type Scanner struct {
 	afterCR  bool
 	ended    bool
 	err      error // why it ended, unless at the end of the text
+	cutShort bool  // the caller has asked for bytes beyond a failed read
 }
 
 // New returns a Scanner of src that works in buf, whose length is BufferSize.
@@ -55,10 +56,9 @@ func (s *Scanner) Line() int { return s.line }
 // Err returns the error of a failed read, if there has been one.
 func (s *Scanner) Err() error { return s.err }
 
-// CutShort reports whether a read has failed and no whole line is left, so that what came last may be incomplete.
-func (s *Scanner) CutShort() bool {
-	return s.err != nil && bytes.IndexByte(s.Buffered(), '\n') < 0
-}
+// CutShort reports whether the caller has asked for bytes that a failed read kept from it. Whatever it has made of the
+// text since then may be wrong.
+func (s *Scanner) CutShort() bool { return s.cutShort }
 
 // Buffered returns the unread bytes that have arrived. It never waits.
 func (s *Scanner) Buffered() []byte { return s.buf[s.pos:s.end] }
@@ -69,6 +69,19 @@ func (s *Scanner) Window(n int) []byte {
 		s.fill(n)
 	}
 	return s.buf[s.pos:s.end]
+}
+
+// WindowUntil returns up to limit unread bytes, after waiting until they are enough, or reach the limit, or the text
+// ends. The limit is at most MaxLine.
+func (s *Scanner) WindowUntil(limit int, enough func([]byte) bool) []byte {
+	for want := 1; ; {
+		text := s.Window(want)
+		text = text[:min(len(text), limit)]
+		if len(text) < want || len(text) == limit || enough(text) {
+			return text
+		}
+		want = len(text) + 1
+	}
 }
 
 // Advance consumes n bytes within a line.
@@ -124,6 +137,9 @@ func (s *Scanner) fill(n int) {
 		if !errors.Is(err, io.EOF) {
 			s.err = err
 		}
+	}
+	if s.end-s.pos < n && s.err != nil {
+		s.cutShort = true
 	}
 }
 
