@@ -1,23 +1,37 @@
 package chunk
 
 import (
-	"bytes"
-	"encoding/json"
 	"slices"
+	"sync"
 
-	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// A builder gathers one chunk at a time, as Pending results with their own copies of the boards.
+// A builder gathers one chunk, as Pending results with their own copies of the boards.
 type builder struct {
 	results []tasks.Result
 	cells   []byte // of all the boards
 	size    int    // the bytes of cells and labels
 }
 
-func (b *builder) full() bool {
-	return len(b.results) == MaxJobs || b.size >= maxBytes
+// spareBuilders saves each chunk from growing memory of its own.
+var spareBuilders sync.Pool
+
+// newBuilder returns an empty builder.
+func newBuilder() *builder {
+	b, ok := spareBuilders.Get().(*builder)
+	if !ok {
+		return new(builder)
+	}
+	b.reset()
+	return b
+}
+
+// release gives up the builder and its results, so that a later chunk may use their memory.
+func (b *builder) release() { spareBuilders.Put(b) }
+
+func (b *builder) full(byteLimit int) bool {
+	return len(b.results) == MaxJobs || b.size >= byteLimit
 }
 
 // reset empties the builder and keeps its memory.
@@ -29,14 +43,11 @@ func (b *builder) reset() {
 }
 
 func (b *builder) add(id tasks.JobID, job *tasks.Job) {
-	validate(job)
-	if job.Fault == nil {
-		p := &job.Puzzle
-		start := len(b.cells)
-		b.cells = grow(b.cells, len(p.Cells))
-		b.cells = append(b.cells, p.Cells...)
-		p.Cells = slices.Clip(b.cells[start:])
-	}
+	compactMeta(job)
+	start := len(b.cells)
+	b.cells = grow(b.cells, len(job.Puzzle.Cells))
+	b.cells = append(b.cells, job.Puzzle.Cells...)
+	job.Puzzle.Cells = slices.Clip(b.cells[start:])
 	b.size += len(job.Puzzle.Cells) + len(job.Name) + len(job.Meta)
 	b.results = grow(b.results, 1)
 	b.results = append(b.results, tasks.Result{ID: id, Job: *job, Outcome: tasks.Outcome{Status: tasks.Pending}})
@@ -51,25 +62,4 @@ func grow[T any](items []T, more int) []T {
 	}
 	capacity := max(needed, min(16*len(items), maxBytes))
 	return append(make([]T, 0, capacity), items...)
-}
-
-// validate compacts a job's meta. If the job is malformed, it sets its fault and removes
-// its board, so that later code can trust every job that has no fault.
-func validate(job *tasks.Job) {
-	if len(job.Meta) > 0 {
-		var compact bytes.Buffer
-		err := json.Compact(&compact, job.Meta)
-		if err != nil && job.Fault == nil {
-			job.Fault = &tasks.Fault{Line: job.Line, Cause: "meta is not JSON: " + err.Error()}
-		}
-		job.Meta = compact.Bytes()
-	}
-	if job.Fault == nil {
-		if err := job.Puzzle.Check(); err != nil {
-			job.Fault = &tasks.Fault{Line: job.Line, Cause: err.Error()}
-		}
-	}
-	if job.Fault != nil {
-		job.Puzzle = solver.Puzzle{Kind: job.Puzzle.Kind}
-	}
 }

@@ -16,9 +16,6 @@ const (
 	maxWait  = 50 * time.Millisecond // since its first job came
 )
 
-// builders saves each small batch from growing a builder of its own.
-var builders = sync.Pool{New: func() any { return new(builder) }}
-
 // Cut numbers and validates the jobs of a batch, and passes them to use in chunks of Pending results. A chunk is
 // closed when it is full, when the jobs end, or when its first job has waited 50 ms, so the same jobs may be cut
 // differently each time.
@@ -29,7 +26,18 @@ var builders = sync.Pool{New: func() any { return new(builder) }}
 // If use fails, Cut returns that error at the next job or at the end. If the iterator yields an error, Cut returns it
 // and drops the jobs that it has not passed on.
 func Cut(batch string, jobs iter.Seq2[tasks.Job, error], use func([]tasks.Result) error) error {
-	c := &cutter{use: use, open: builders.Get().(*builder)}
+	return cut(batch, jobs, maxBytes, func(chunk *builder) error {
+		defer chunk.release()
+		for i := range chunk.results {
+			validate(&chunk.results[i].Job)
+		}
+		return use(chunk.results)
+	})
+}
+
+// cut is Cut without the validation, and with any limit of bytes. Its use may keep each chunk, and releases it.
+func cut(batch string, jobs iter.Seq2[tasks.Job, error], byteLimit int, use func(*builder) error) error {
+	c := &cutter{byteLimit: byteLimit, use: use}
 	defer c.stop()
 	number := 0
 	for job, err := range jobs {
@@ -46,10 +54,11 @@ func Cut(batch string, jobs iter.Seq2[tasks.Job, error], use func([]tasks.Result
 
 // A cutter is what Cut shares with its timer.
 type cutter struct {
-	use func([]tasks.Result) error
+	byteLimit int
+	use       func(*builder) error
 
 	mu       sync.Mutex // guards the fields below, and is held during use
-	open     *builder   // nil once Cut has returned
+	open     *builder   // nil while no job waits
 	deadline time.Time  // of the open chunk
 	timer    *time.Timer
 	err      error // from use
@@ -61,11 +70,13 @@ func (c *cutter) add(id tasks.JobID, job *tasks.Job) error {
 	if c.err != nil {
 		return c.err
 	}
-	c.open.add(id, job)
-	if c.open.full() {
-		c.closeChunk()
-	} else if len(c.open.results) == 1 {
+	if c.open == nil {
+		c.open = newBuilder()
 		c.startTimer()
+	}
+	c.open.add(id, job)
+	if c.open.full(c.byteLimit) {
+		c.closeChunk()
 	}
 	return c.err
 }
@@ -83,18 +94,18 @@ func (c *cutter) startTimer() {
 func (c *cutter) closeIfDue() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.open != nil && !time.Now().Before(c.deadline) {
+	if !time.Now().Before(c.deadline) {
 		c.closeChunk()
 	}
 }
 
-// closeChunk passes the open chunk on, unless it is empty.
+// closeChunk passes the open chunk on, if there is one.
 func (c *cutter) closeChunk() {
-	if len(c.open.results) == 0 {
+	if c.open == nil {
 		return
 	}
-	c.err = c.use(c.open.results)
-	c.open.reset()
+	c.err = c.use(c.open)
+	c.open = nil
 }
 
 func (c *cutter) finish() error {
@@ -108,7 +119,7 @@ func (c *cutter) finish() error {
 func (c *cutter) abandon(readErr error) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.open.reset()
+	c.open = nil
 	if c.err != nil {
 		return c.err
 	}
@@ -122,7 +133,5 @@ func (c *cutter) stop() {
 	if c.timer != nil {
 		c.timer.Stop()
 	}
-	c.open.reset()
-	builders.Put(c.open)
 	c.open = nil
 }

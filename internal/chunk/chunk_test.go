@@ -86,7 +86,7 @@ func TestChunksFollowCountWorkAndBytes(t *testing.T) {
 
 // The consumer lets the reader run as far ahead as it can before it looks at each result.
 func TestSolveAllReusesNoMemoryThatTheConsumerHolds(t *testing.T) {
-	jobs := withNames(testbed.Jobs(t, "marble", 6, 60), 256<<10) // Two make a chunk.
+	jobs := withNames(testbed.Jobs(t, "marble", 6, 60), 32<<10) // Two make a chunk.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, cores := range []int{1, 2, 3} {
 		runtime.GOMAXPROCS(cores)

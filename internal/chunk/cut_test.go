@@ -3,6 +3,7 @@ package chunk_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"iter"
 	"slices"
 	"testing"
@@ -127,4 +128,29 @@ func TestCutPassesAJobOnWhileTheIteratorIsBlocked(t *testing.T) {
 			return nil
 		}))
 	})
+}
+
+func TestCutValidatesTheJobs(t *testing.T) {
+	noHole := marble(t, "RBO")
+	noHole.Cells = []byte("RB.")
+	jobs := producer.Jobs(
+		tasks.Job{Puzzle: marble(t, "RBO"), Meta: []byte("[1, 2]")},
+		tasks.Job{Puzzle: marble(t, "RBO"), Meta: []byte("{")},
+		tasks.Job{Puzzle: noHole, Line: 7},
+	)
+	var got []string
+	testbed.Must(t, chunk.Cut("b", jobs, func(results []tasks.Result) error {
+		for _, r := range results {
+			got = append(got, fmt.Sprintf("%s|%s|%v", r.Puzzle.Cells, r.Meta, r.Fault))
+		}
+		return nil
+	}))
+	want := []string{
+		"RBO|[1,2]|<nil>",
+		"||&{0 meta is not JSON: unexpected end of JSON input}",
+		"||&{7 the board needs exactly 1 O (hole) and has 0}",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
 }

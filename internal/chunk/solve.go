@@ -5,13 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/puzzleq/puzzleq/internal/ordered"
 	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/tasks"
 )
@@ -67,45 +64,6 @@ func Verdict(job *tasks.Job, path string) tasks.Status {
 		return tasks.OverLimit
 	}
 	return tasks.Solved
-}
-
-// SolveAll solves jobs on every core, with no queue, and yields their results in input order as the batch "local".
-// A result is valid until the next one, unless it is copied by Keep.
-//
-// The jobs are read on another goroutine. When the consumer stops early, reading stops at the end of the current
-// chunk. SolveAll does not wait for that, because the reader may be blocked on a terminal.
-func SolveAll(ctx context.Context, jobs iter.Seq2[tasks.Job, error], maxStates int) iter.Seq2[*tasks.Result, error] {
-	return func(yield func(*tasks.Result, error) bool) {
-		cores := runtime.GOMAXPROCS(0)
-		// Each further core has four chunks to work on, so that one slow chunk does not leave it idle.
-		limits := ordered.Limits{Workers: cores, Lookahead: 1 + 4*(cores-1)}
-		chunks := Split("local", jobs, limits.Lookahead)
-		newFunc := func() ordered.Func[[]tasks.Result, []tasks.Result] { return newChunkSolver(maxStates) }
-		for results, err := range ordered.Map(ctx, chunks, limits, newFunc) {
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			for i := range results {
-				if !yield(&results[i], nil) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// newChunkSolver returns a function that solves a chunk in place, with a Solver of its own.
-func newChunkSolver(maxStates int) ordered.Func[[]tasks.Result, []tasks.Result] {
-	s := &solver.Solver{MaxStates: maxStates}
-	return func(ctx context.Context, jobs []tasks.Result) ([]tasks.Result, error) {
-		for i := range jobs {
-			if err := Solve(ctx, s, &jobs[i]); err != nil {
-				return nil, err
-			}
-		}
-		return jobs, nil
-	}
 }
 
 // Keep returns a copy of a result that stays valid after its chunk's memory is reused.

@@ -21,7 +21,7 @@ func Split(batch string, jobs iter.Seq2[tasks.Job, error], kept int) iter.Seq2[[
 		builders := make([]builder, kept+1)
 		current := &builders[0]
 		chunks, number, work := 0, 0, 0
-		full := func() bool { return current.full() || current.size >= splitBytes || work >= splitWork }
+		full := func() bool { return current.full(splitBytes) || work >= splitWork }
 		for job, err := range jobs {
 			if err != nil {
 				yield(nil, err)
@@ -33,6 +33,8 @@ func Split(batch string, jobs iter.Seq2[tasks.Job, error], kept int) iter.Seq2[[
 				current.reset()
 				work = 0
 			}
+			compactMeta(&job)
+			validate(&job)
 			current.add(tasks.JobID{Batch: batch, Number: number}, &job)
 			if job.Fault == nil {
 				work += job.Puzzle.Kind.Work(job.Puzzle.Board)

@@ -2,13 +2,20 @@ package cli
 
 import (
 	"context"
+	"os"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/internal/options"
+	"github.com/puzzleq/puzzleq/tasks"
 )
+
+// flushInterval is the longest that solve leaves a result in its buffer.
+const flushInterval = 40 * time.Millisecond
 
 func (a *app) solveCommand() *cobra.Command {
 	var req options.Request
@@ -31,24 +38,75 @@ func (a *app) solveCommand() *cobra.Command {
 	return cmd
 }
 
-// addSolved solves the jobs of a source in this process, and adds their results.
+// addSolved solves the jobs of a source in this process, and adds their results. They are printed soon after, however
+// long the next one takes.
 func (r *report) addSolved(ctx context.Context, source *source, maxStates int) error {
-	bar := r.app.bar
-	var shown time.Time
+	live := &liveReport{report: r, source: source}
+	ctx, cancel := context.WithCancel(ctx)
+	var flushing sync.WaitGroup
+	defer flushing.Wait()
+	defer cancel()
+	flushing.Go(func() { live.keepFlushing(ctx) })
+
 	for result, err := range chunk.SolveAll(ctx, source.jobs, maxStates) {
 		if err != nil {
 			return err
 		}
-		if err := r.add(result); err != nil {
+		if err := live.add(result); err != nil {
 			return err
-		}
-		if bar.terminal != nil && time.Since(shown) > barGap {
-			if err := r.out.Flush(); err != nil {
-				return err
-			}
-			bar.show("solving", result.ID.Number, source.estimatedTotal())
-			shown = time.Now()
 		}
 	}
 	return nil
+}
+
+// A liveReport is a report that one goroutine adds to while another flushes it.
+type liveReport struct {
+	source *source
+
+	mu             sync.Mutex // guards the fields below
+	report         *report
+	added, flushed int // results
+}
+
+func (l *liveReport) add(result *tasks.Result) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.added++
+	return l.report.add(result)
+}
+
+func (l *liveReport) keepFlushing(ctx context.Context) {
+	ticker := time.NewTicker(flushInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ticker.C:
+			l.flush()
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// flush prints the results that are new, and shows the progress.
+func (l *liveReport) flush() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.added == l.flushed {
+		return
+	}
+	l.flushed = l.added
+	if l.report.written > 0 { // Otherwise there would be a CSV header with no rows.
+		_ = l.report.out.Flush() // The next write or flush returns the error too.
+	}
+	if !isTyped(l.source) { // The bar would be in the way of the typing.
+		l.report.app.bar.show("solving", l.added, l.source.estimatedTotal())
+	}
+}
+
+// isTyped reports whether a source reads from a terminal.
+func isTyped(source *source) bool {
+	readsStdin := len(source.paths) == 0 || slices.Contains(source.paths, "-")
+	file, isFile := source.stdin.(*os.File)
+	return readsStdin && isFile && isTerminal(file)
 }
