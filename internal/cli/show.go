@@ -108,18 +108,15 @@ func (v *viewer) showJob(ctx context.Context, client *producer.Client, id tasks.
 func (v *viewer) showFile(ctx context.Context, path string) error {
 	s := solver.Solver{MaxStates: v.req.MaxStates}
 	source := v.app.open([]string{path}, v.req.InputOptions())
-	for results, err := range chunk.Split("local", source.jobs, 0) {
-		if err != nil {
-			return err
-		}
+	errSVGIsFull := errors.New("the SVG shows the first puzzle; choose another with --only")
+	err := chunk.Cut("local", source.jobs, func(results []tasks.Result) error {
 		for i := range results {
 			result := &results[i]
 			if !v.selects(result) {
 				continue
 			}
 			if v.svg != "" && v.headings.written > 0 {
-				v.app.note("the SVG shows the first puzzle; choose another with --only")
-				return nil
+				return errSVGIsFull
 			}
 			if err := chunk.Solve(ctx, &s, result); err != nil {
 				return err
@@ -128,6 +125,14 @@ func (v *viewer) showFile(ctx context.Context, path string) error {
 				return err
 			}
 		}
+		return nil
+	})
+	if errors.Is(err, errSVGIsFull) {
+		v.app.note(errSVGIsFull.Error())
+		return nil
+	}
+	if err != nil {
+		return err
 	}
 	if v.headings.written == 0 {
 		return fmt.Errorf("no puzzle in %s has the name or number %q", path, v.only)
