@@ -248,7 +248,10 @@ func TestStoppingWhileTheStreamStaysOpen(t *testing.T) {
 			r, w := io.Pipe()
 			defer w.Close()
 			var got string
-			for job := range input.Read("f", io.MultiReader(strings.NewReader(text), r), input.Options{}) {
+			for job, err := range input.Read("f", io.MultiReader(strings.NewReader(text), r), input.Options{}) {
+				if err != nil {
+					t.Fatal(err)
+				}
 				got = describe(&job)
 				break
 			}
