@@ -71,6 +71,8 @@ func (r *localRun) solve(ctx context.Context, s *solver.Solver) {
 			return
 		}
 		chunk.solveJobs(ctx, s)
+		// The consumer and the reader get a turn now. Otherwise they would wait until the cores ran out of chunks.
+		runtime.Gosched()
 	}
 }
 
