@@ -170,23 +170,21 @@ func (c *Client) appendAll(
 	}()
 
 	sender := c.queues.NewSender()
-	for chunkJobs, err := range chunk.Split(submission.ID, jobs, 0) {
-		if err != nil {
-			return 0, err
-		}
+	err = chunk.Cut(submission.ID, jobs, func(chunkJobs []tasks.Result) error {
 		waiting, err := repeatInBriefOutage(ctx, warn, func() ([]store.WaitingChunk, error) {
 			return submission.Append(ctx, chunkJobs)
 		})
 		if err != nil {
-			return 0, err
+			return err
 		}
 		total += len(chunkJobs)
 		sends.Go(func() error {
 			// Only the caller's goroutine may call warn.
 			return repeat.OnError(ctx, isBriefOutage(ignoreWarning), func() error { return sender.Send(ctx, waiting) })
 		})
-	}
-	return total, nil
+		return nil
+	})
+	return total, err
 }
 
 // keepTouching shows that the submitter is alive, however slow its input, until stop is called.

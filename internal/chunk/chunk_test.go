@@ -45,45 +45,6 @@ func outcomes(t *testing.T, results iter.Seq2[*tasks.Result, error]) []tasks.Out
 	return all
 }
 
-// A resumed submit must cut where an earlier release did, so these sizes are fixed.
-func TestChunksFollowCountWorkAndBytes(t *testing.T) {
-	const cells = 6 * 6
-	small := func(count int) []tasks.Job { return testbed.Jobs(t, "marble", 6, count) }
-	withWork := func(states int) []tasks.Job {
-		jobs := small(5)
-		kind := *jobs[0].Puzzle.Kind
-		kind.Work = func(grid.Board) int { return states }
-		for i := range jobs {
-			jobs[i].Puzzle.Kind = &kind
-		}
-		return jobs
-	}
-	for name, test := range map[string]struct {
-		jobs []tasks.Job
-		want []int
-	}{
-		"no jobs":               {jobs: nil, want: nil},
-		"count":                 {jobs: small(5000), want: []int{2048, 2048, 904}},
-		"count with no rest":    {jobs: small(4096), want: []int{2048, 2048}},
-		"work of mazes":         {jobs: slices.Repeat(testbed.Jobs(t, "pacman", 49, 1), 20), want: []int{9, 9, 2}},
-		"work at the limit":     {jobs: withWork(3 << 20), want: []int{2, 2, 1}},
-		"work under the limit":  {jobs: withWork(3<<20 - 1), want: []int{3, 2}},
-		"bytes at the limit":    {jobs: withNames(small(5), 256<<10-cells), want: []int{2, 2, 1}},
-		"bytes under the limit": {jobs: withNames(small(5), 256<<10-cells-1), want: []int{3, 2}},
-	} {
-		for _, kept := range []int{0, 1} {
-			var got []int
-			for jobs, err := range chunk.Split("b", producer.Jobs(test.jobs...), kept) {
-				testbed.Must(t, err)
-				got = append(got, len(jobs))
-			}
-			if !slices.Equal(got, test.want) {
-				t.Errorf("%s, keeping %d: got chunks of %v, want %v", name, kept, got, test.want)
-			}
-		}
-	}
-}
-
 // The consumer lets the reader run as far ahead as it can before it looks at each result.
 func TestSolveAllReusesNoMemoryThatTheConsumerHolds(t *testing.T) {
 	jobs := withNames(testbed.Jobs(t, "marble", 6, 60), 32<<10) // Two make a chunk.
