@@ -43,7 +43,6 @@ linters:
           allow:
             - $gostd
             - github.com/hibiken/asynq
-            - github.com/puzzleq/puzzleq/internal/ordered
             - github.com/puzzleq/puzzleq/solver
             - github.com/puzzleq/puzzleq/tasks
         asynq:
@@ -76,7 +75,12 @@ linters:
             - pkg: github.com/puzzleq/puzzleq
               desc: producer and worker meet only in Redis, and know nothing of what is built on them
         store:
-          files: ["$all", "!**/producer/*.go", "!**/worker/*.go", "!**/internal/{dispatch,store}/*.go", "!$test"]
+          files:
+            - $all
+            - "!**/producer/*.go"
+            - "!**/worker/*.go"
+            - "!**/internal/{dispatch,embedded,store}/*.go"
+            - "!$test"
           deny:
             - { pkg: github.com/puzzleq/puzzleq/internal/dispatch, desc: go through producer or worker }
             - { pkg: github.com/puzzleq/puzzleq/internal/redisconn, desc: go through producer or worker }

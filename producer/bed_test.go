@@ -3,8 +3,8 @@ package producer_test
 import (
 	"context"
 	"errors"
-	"iter"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -43,20 +43,27 @@ func (b bed) submit(jobs []tasks.Job, opts producer.SubmitOptions) tasks.Batch {
 	return batch
 }
 
+// submitAnd submits input that stays open after the jobs. Once they are stored, it ends with the error of then.
+func (b bed) submitAnd(ctx context.Context, jobs []tasks.Job, opts producer.SubmitOptions, then func() error) error {
+	var stored atomic.Int64
+	opts.Stored = func(jobs int) { stored.Store(int64(jobs)) }
+	input := func(yield func(tasks.Job, error) bool) {
+		producer.Jobs(jobs...)(yield)
+		testbed.Eventually(b.t, "the jobs are stored", func() bool { return stored.Load() == int64(len(jobs)) })
+		if err := then(); err != nil {
+			yield(tasks.Job{}, err)
+		}
+	}
+	_, err := b.Submit(ctx, input, opts)
+	return err
+}
+
 // submitBroken submits input that breaks off after the jobs.
 func (b bed) submitBroken(jobs []tasks.Job, opts producer.SubmitOptions) {
 	b.t.Helper()
-	if _, err := b.Submit(b.t.Context(), breakingAfter(jobs), opts); !errors.Is(err, errBroken) {
+	errBroken := errors.New("the input broke off")
+	if err := b.submitAnd(b.t.Context(), jobs, opts, func() error { return errBroken }); !errors.Is(err, errBroken) {
 		b.t.Fatalf("got %v, want the input's error", err)
-	}
-}
-
-var errBroken = errors.New("the input broke off")
-
-func breakingAfter(jobs []tasks.Job) iter.Seq2[tasks.Job, error] {
-	return func(yield func(tasks.Job, error) bool) {
-		producer.Jobs(jobs...)(yield)
-		yield(tasks.Job{}, errBroken)
 	}
 }
 

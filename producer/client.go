@@ -7,6 +7,7 @@ package producer
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/puzzleq/puzzleq/internal/dispatch"
 	"github.com/puzzleq/puzzleq/internal/redisconn"
@@ -23,11 +24,16 @@ type Client struct {
 
 	open       context.Context // ends at Close
 	markClosed context.CancelFunc
-	background sync.WaitGroup // the pollers, and the listener that wakes them
+	background sync.WaitGroup // the pollers, and the subscription that wakes them
 	listen     sync.Once
 
 	mu      sync.Mutex
 	pollers map[string]*poller // by batch
+
+	listening sync.Mutex
+	listeners map[string]map[*listener]bool // by batch
+
+	movingAt atomic.Int64 // when nothing was last seen to stall the system, in Unix nanoseconds
 }
 
 // Connect returns a client once Redis has answered, or fails within seconds.
@@ -44,6 +50,7 @@ func Connect(ctx context.Context, redis tasks.Redis) (*Client, error) {
 		open:       open,
 		markClosed: markClosed,
 		pollers:    map[string]*poller{},
+		listeners:  map[string]map[*listener]bool{},
 	}, nil
 }
 

@@ -8,6 +8,9 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
+// removeTasksTime bounds the time that a delete spends on taking tasks out of the queues.
+const removeTasksTime = 5 * time.Second
+
 // Cancel stops a batch at once. Finished results stay, and all other jobs become
 // canceled. It does nothing to a batch that has ended.
 func (c *Client) Cancel(ctx context.Context, batch string) (tasks.Batch, error) {
@@ -26,59 +29,39 @@ func (c *Client) Retry(ctx context.Context, batch string, maxStates int) (tasks.
 	if err := tasks.CheckBatchID(batch); err != nil {
 		return tasks.Batch{}, err
 	}
-	before, err := c.store.Record(ctx, store.Ref{ID: batch})
+	record, tickets, err := c.store.Restart(ctx, batch, maxStates)
 	if err != nil {
 		return tasks.Batch{}, err
 	}
-	restartedAt, err := c.store.Restart(ctx, before.Ref, maxStates)
+	if err := c.queues.Send(ctx, tickets); err != nil {
+		return tasks.Batch{}, err
+	}
+	if err := c.reopenFailedChunks(ctx, record.Ref, record.ReadAt); err != nil {
+		return tasks.Batch{}, err
+	}
+	record, err = c.record(ctx, batch)
 	if err != nil {
 		return tasks.Batch{}, err
 	}
-	wasStopped := before.State == tasks.StateCanceled || before.Damage != nil
-	if wasStopped {
-		if err := c.resendWaitingChunks(ctx, before.Ref, restartedAt); err != nil {
-			return tasks.Batch{}, err
-		}
-	}
-	if err := c.reopenFailedChunks(ctx, before.Ref, restartedAt); err != nil {
-		return tasks.Batch{}, err
-	}
-	return c.Status(ctx, batch)
-}
-
-// resendWaitingChunks replaces the tasks that workers dropped while the batch was stopped.
-func (c *Client) resendWaitingChunks(ctx context.Context, ref store.Ref, restartedAt time.Time) error {
-	sentEarlier := store.ReclaimParams{FrontQueueCutoff: restartedAt, PriorityQueueCutoff: restartedAt}
-	for {
-		waiting, err := c.store.Reclaim(ctx, ref, sentEarlier)
-		if err != nil || len(waiting) == 0 {
-			return err
-		}
-		if err := c.queues.Send(ctx, waiting); err != nil {
-			return err
-		}
-	}
+	return record.Batch, c.store.UpdateIndex(ctx, record)
 }
 
 func (c *Client) reopenFailedChunks(ctx context.Context, ref store.Ref, restartedAt time.Time) error {
 	after := 0
 	for {
 		first, found, err := c.store.NextFailedChunk(ctx, ref, after)
-		if err != nil {
+		if err != nil || !found {
 			return err
-		}
-		if !found {
-			return c.store.UpdateIndex(ctx, ref.ID)
 		}
 		// An ended batch is seldom swept. It needs a sweep soon if this process dies before it sends the task.
 		if err := c.store.ScheduleSweep(ctx, ref.ID, restartedAt); err != nil {
 			return err
 		}
-		waiting, err := c.store.Reopen(ctx, ref, first)
+		tickets, err := c.store.Reopen(ctx, ref, first)
 		if err != nil {
 			return err
 		}
-		if err := c.queues.Send(ctx, waiting); err != nil {
+		if err := c.queues.Send(ctx, tickets); err != nil {
 			return err
 		}
 		after = first
@@ -98,5 +81,5 @@ func (c *Client) delete(ctx context.Context, ref store.Ref) error {
 	if err := c.store.MarkDeleting(ctx, ref); err != nil {
 		return err
 	}
-	return c.store.Purge(ctx, ref.ID, c.queues.TaskRemover())
+	return c.store.Purge(ctx, []string{ref.ID}, c.queues.TaskRemover(removeTasksTime))
 }

@@ -3,7 +3,6 @@ package producer
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -20,12 +19,16 @@ const (
 	minReadGap = 10 * time.Millisecond
 )
 
-var errClosed = errors.New("the client is closed")
+var (
+	errClosed       = errors.New("the client is closed")
+	stalledByOutage = tasks.ErrUnavailable.Error() + "; waiting for it to return"
+)
 
 // A poller reads one batch's status for all its watchers, so that a thousand of them cost
 // Redis no more than one. It runs for as long as it has any. The client's lock guards watchers.
 type poller struct {
-	wake     chan struct{} // asks for a read; closed when the last watcher stops
+	listener *listener
+	stopped  chan struct{} // closed when the last watcher stops
 	watchers map[*watcher]bool
 }
 
@@ -45,9 +48,8 @@ type watcher struct {
 	last   store.Record // the last good reading, if there was one
 }
 
-// watch returns a watcher, which the caller stops. If the caller has read the batch
-// before, known is that record, and a later batch of the same name will not pass for it.
-func (c *Client) watch(batch string, known store.Record) *watcher {
+// watch returns a watcher, which the caller stops.
+func (c *Client) watch(batch string) *watcher {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	p := c.pollers[batch]
@@ -55,9 +57,9 @@ func (c *Client) watch(batch string, known store.Record) *watcher {
 		p = c.startPoller(batch)
 		c.pollers[batch] = p
 	}
-	w := &watcher{client: c, batch: batch, poller: p, latest: make(chan reading, 1), last: known}
+	w := &watcher{client: c, batch: batch, poller: p, latest: make(chan reading, 1)}
 	p.watchers[w] = true
-	p.requestRead()
+	p.listener.signal()
 	return w
 }
 
@@ -67,7 +69,8 @@ func (w *watcher) stop() {
 	delete(w.poller.watchers, w)
 	if len(w.poller.watchers) == 0 {
 		delete(w.client.pollers, w.batch)
-		close(w.poller.wake)
+		w.poller.listener.stop()
+		close(w.poller.stopped)
 	}
 }
 
@@ -87,7 +90,7 @@ func (w *watcher) next(ctx context.Context) (store.Record, error) {
 	gone := replaced || errors.Is(got.err, tasks.ErrNotFound)
 	switch {
 	case seenBefore && errors.Is(got.err, tasks.ErrUnavailable):
-		w.last.Stalled = fmt.Sprintf("%v; waiting for it to return", tasks.ErrUnavailable)
+		w.last.Stalled = stalledByOutage
 		return w.last, nil
 	case seenBefore && gone:
 		return w.last, store.GoneError(w.batch)
@@ -109,48 +112,23 @@ func (w *watcher) deliver(r reading) {
 
 // startPoller needs the client's lock. After Close, it returns a poller that never reads.
 func (c *Client) startPoller(batch string) *poller {
-	p := &poller{wake: make(chan struct{}, 1), watchers: map[*watcher]bool{}}
-	if c.open.Err() != nil {
-		return p
+	p := &poller{listener: c.listenTo(batch), stopped: make(chan struct{}), watchers: map[*watcher]bool{}}
+	if c.open.Err() == nil {
+		c.background.Go(func() { c.runPoller(batch, p) })
 	}
-	c.listen.Do(func() {
-		c.background.Go(func() { c.store.OnChange(c.open, c.wakePollers) })
-	})
-	c.background.Go(func() { c.runPoller(batch, p) })
 	return p
 }
 
-func (p *poller) requestRead() {
-	select {
-	case p.wake <- struct{}{}:
-	default:
-	}
-}
-
-// wakePollers has a batch read again, or every watched batch if the name is "".
-func (c *Client) wakePollers(batch string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if p := c.pollers[batch]; p != nil {
-		p.requestRead()
-	}
-	if batch == "" {
-		for _, p := range c.pollers {
-			p.requestRead()
-		}
-	}
-}
-
 func (c *Client) runPoller(batch string, p *poller) {
+	p.listener.subscribe()
 	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
 	for {
 		select {
-		case _, stillWatched := <-p.wake:
-			if !stillWatched {
-				return
-			}
+		case <-p.listener.changed:
 		case <-ticker.C:
+		case <-p.stopped:
+			return
 		case <-c.open.Done():
 			return
 		}

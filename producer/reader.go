@@ -4,129 +4,148 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"time"
 
 	"github.com/puzzleq/puzzleq/internal/repeat"
 	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
+// maxChunksPerRead is how many chunks a reader takes in one round trip. It starts
+// with one and doubles that, since many callers want only a few results.
+const maxChunksPerRead = 32
+
 // A chunkReader reads a batch's chunks in order, and waits for them as its query says.
 type chunkReader struct {
-	client *Client
-	query  Query        // its Wait is cleared once its Deadline has passed
-	record store.Record // the batch as it was last seen
-	first  int          // the first job of the next chunk
+	client   *Client
+	query    Query // its Wait is cleared once its Deadline has passed
+	listener *listener
 
-	reuse   []tasks.Result
-	watcher *watcher // nil until there is something to wait for
+	ref           store.Ref  // it has an epoch after the first read
+	job           int        // the next one that is wanted
+	page          store.Page // what is left of the last read
+	chunksPerRead int
+	reuse         []tasks.Result
+
+	status   tasks.Batch // as it was at the last wait
+	lastWait time.Time   // when that ended
 }
 
-// openChunkReader returns a reader at the chunk that holds job q.After+1. The caller closes it.
-func (c *Client) openChunkReader(ctx context.Context, batch string, q Query) (*chunkReader, error) {
-	r := &chunkReader{client: c, query: q, first: 1}
-	waiting, cancel := r.untilDeadline(ctx)
-	defer cancel()
-
-	// Past the deadline, the error of the last try says more than the context's.
-	var lastErr error
-	err := repeat.OnError(waiting, r.waitsOut, func() error {
-		lastErr = r.findStart(ctx, batch)
-		return lastErr
-	})
-	switch {
-	case err == nil:
-		return r, nil
-	case ctx.Err() != nil:
-		return nil, context.Cause(ctx)
+// newChunkReader returns a reader at the chunk that holds job q.After+1. The caller closes it.
+func (c *Client) newChunkReader(batch string, q Query) *chunkReader {
+	return &chunkReader{
+		client:        c,
+		query:         q,
+		listener:      c.listenTo(batch),
+		ref:           store.Ref{ID: batch},
+		job:           min(max(q.After, 0), math.MaxInt-1) + 1,
+		chunksPerRead: 1,
+		status:        tasks.Batch{ID: batch},
 	}
-	return nil, lastErr
 }
 
-func (r *chunkReader) findStart(ctx context.Context, batch string) (err error) {
-	r.record, err = r.client.record(ctx, batch)
-	if err != nil || r.query.After <= 0 {
-		return err
-	}
-	r.first, err = r.client.store.ChunkOf(ctx, r.record.Ref, r.query.After+1)
-	return err
-}
-
-func (r *chunkReader) untilDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
-	if r.query.Deadline.IsZero() {
-		return context.WithCancel(ctx)
-	}
-	return context.WithDeadline(ctx, r.query.Deadline)
-}
-
-// waitsOut reports whether an error is an outage that the reader should wait out.
-func (r *chunkReader) waitsOut(err error) bool {
-	return r.query.Wait && errors.Is(err, tasks.ErrUnavailable)
-}
+func (r *chunkReader) close() { r.listener.stop() }
 
 // next returns the results of the next chunk, or none after the last. They are valid until the next call.
 func (r *chunkReader) next(ctx context.Context) ([]tasks.Result, error) {
-	if r.record.Sealed && r.query.After >= r.record.Total {
-		return nil, nil
-	}
-	for {
-		chunk, err := r.client.store.Read(ctx, store.ReadParams{
-			Ref:    r.record.Ref,
-			First:  r.first,
-			Boards: r.query.Puzzles,
-			Final:  r.query.Wait,
-			Reuse:  r.reuse,
-		})
-		if err != nil && !r.waitsOut(err) {
-			return nil, err
-		}
-		if len(chunk.Results) > 0 {
-			r.reuse = chunk.Results
-			r.first += len(chunk.Results)
-			return chunk.Results, nil
-		}
-		if chunk.PastEnd && chunk.Sealed {
+	for !r.page.HasNext() {
+		if r.isPastEnd() {
 			return nil, nil
 		}
-		waitsForInput := r.query.Wait && !chunk.Canceled
-		if chunk.PastEnd && !waitsForInput {
-			return nil, fmt.Errorf("%w: %s has %d jobs so far", tasks.ErrIncomplete, r.record.ID, r.first-1)
-		}
-		if err := r.awaitChange(ctx); err != nil {
+		if err := r.readOrWait(ctx); err != nil {
 			return nil, err
 		}
 	}
+	results, err := r.page.Next(r.reuse)
+	if err != nil {
+		return nil, err
+	}
+	r.reuse = results
+	r.job = results[len(results)-1].ID.Number + 1
+	return results, nil
 }
 
-// awaitChange returns once the batch may have changed, or the deadline has passed.
-func (r *chunkReader) awaitChange(ctx context.Context) error {
-	if r.watcher == nil {
-		r.watcher = r.client.watch(r.record.ID, r.record)
-	}
-	if r.query.Submitted {
-		if err := checkInputKept(r.record.Batch); err != nil {
-			return err
-		}
-	}
-	if r.query.Waiting != nil {
-		if err := r.query.Waiting(r.record.Batch); err != nil {
-			return err
-		}
-	}
+func (r *chunkReader) isPastEnd() bool { return r.page.Sealed && r.job > r.page.Total }
 
-	waiting, cancel := r.untilDeadline(ctx)
-	defer cancel()
-	record, err := r.watcher.next(waiting)
-	r.record = record
-	deadlinePassed := waiting.Err() != nil && ctx.Err() == nil
-	if deadlinePassed {
-		r.query.Wait = false
+// readOrWait reads the next chunks. If there are none yet, it waits until there may be.
+func (r *chunkReader) readOrWait(ctx context.Context) error {
+	page, err := r.client.store.Read(ctx, store.ReadParams{
+		Ref:    r.ref,
+		Job:    r.job,
+		Chunks: r.chunksPerRead,
+		Boards: r.query.Puzzles,
+		Final:  r.query.Wait,
+	})
+	if r.query.Wait && errors.Is(err, tasks.ErrUnavailable) {
+		r.status.Stalled = stalledByOutage
+		return r.wait(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	r.page = page
+	r.ref = page.Ref
+	if page.HasNext() || r.isPastEnd() {
+		r.chunksPerRead = min(2*r.chunksPerRead, maxChunksPerRead)
 		return nil
 	}
-	return err
+
+	if err := r.checkWorthWaiting(page); err != nil {
+		return err
+	}
+	r.status = page.Record.Batch
+	if r.query.Waiting != nil {
+		// If this fails, the next read meets the trouble too.
+		if record, err := r.client.withStall(ctx, page.Record); err == nil {
+			r.status = record.Batch
+		}
+	}
+	return r.wait(ctx)
 }
 
-func (r *chunkReader) close() {
-	if r.watcher != nil {
-		r.watcher.stop()
+// checkWorthWaiting takes a page with no chunk.
+func (r *chunkReader) checkWorthWaiting(page store.Page) error {
+	waitsForInput := r.query.Wait && !page.Canceled
+	if r.job > page.Total && !waitsForInput {
+		return fmt.Errorf("%w: %s has %d jobs so far", tasks.ErrIncomplete, r.ref.ID, page.Total)
 	}
+	if r.query.Submitted {
+		if err := checkInputKept(page.Record.Batch); err != nil {
+			return err
+		}
+	}
+	return page.Record.Damage
+}
+
+// wait returns once the batch may have changed, or the deadline has passed.
+func (r *chunkReader) wait(ctx context.Context) error {
+	if r.query.Waiting != nil {
+		if err := r.query.Waiting(r.status); err != nil {
+			return err
+		}
+	}
+	r.listener.subscribe()
+	if gap := minReadGap - time.Since(r.lastWait); gap > 0 {
+		repeat.Sleep(ctx, gap)
+	}
+
+	timeout := pollInterval
+	hasDeadline := !r.query.Deadline.IsZero()
+	if hasDeadline {
+		timeout = min(timeout, time.Until(r.query.Deadline))
+	}
+	select {
+	case <-r.listener.changed:
+	case <-time.After(timeout):
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-r.client.open.Done():
+		return errClosed
+	}
+	r.lastWait = time.Now()
+	if hasDeadline && !r.lastWait.Before(r.query.Deadline) {
+		r.query.Wait = false
+	}
+	return nil
 }

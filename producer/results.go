@@ -41,11 +41,11 @@ type Query struct {
 // the last job of a batch whose submit has not finished.
 func (c *Client) Results(ctx context.Context, batch string, q Query) iter.Seq2[tasks.Result, error] {
 	return func(yield func(tasks.Result, error) bool) {
-		reader, err := c.openChunkReader(ctx, batch, q)
-		if err != nil {
+		if err := tasks.CheckBatchID(batch); err != nil {
 			yield(tasks.Result{}, err)
 			return
 		}
+		reader := c.newChunkReader(batch, q)
 		defer reader.close()
 		for {
 			results, err := reader.next(ctx)

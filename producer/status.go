@@ -5,10 +5,14 @@ import (
 	"errors"
 	"iter"
 	"strings"
+	"time"
 
 	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/tasks"
 )
+
+// stallCheckGap is how long a client trusts that nothing stalls the system, once it has seen so.
+const stallCheckGap = 250 * time.Millisecond
 
 // Status returns a batch's status, at a cost that does not depend on its size.
 func (c *Client) Status(ctx context.Context, batch string) (tasks.Batch, error) {
@@ -16,7 +20,6 @@ func (c *Client) Status(ctx context.Context, batch string) (tasks.Batch, error) 
 	return record.Batch, err
 }
 
-// record reads a batch. If that has work to do, it adds whatever stalls the whole system.
 func (c *Client) record(ctx context.Context, batch string) (store.Record, error) {
 	if err := tasks.CheckBatchID(batch); err != nil {
 		return store.Record{}, err
@@ -25,10 +28,22 @@ func (c *Client) record(ctx context.Context, batch string) (store.Record, error)
 	if err != nil {
 		return store.Record{}, err
 	}
+	return c.withStall(ctx, record)
+}
+
+// withStall adds whatever stalls the whole system to a batch that has work to do.
+func (c *Client) withStall(ctx context.Context, record store.Record) (store.Record, error) {
 	if record.Finished >= record.Total || record.Stalled != "" {
 		return record, nil
 	}
+	if time.Since(time.Unix(0, c.movingAt.Load())).Abs() < stallCheckGap {
+		return record, nil
+	}
+	var err error
 	record.Stalled, err = c.store.StallReason(ctx)
+	if err == nil && record.Stalled == "" {
+		c.movingAt.Store(time.Now().UnixNano())
+	}
 	if record.Stalled != "" {
 		record.JobsPerSecond = 0
 		record.SecondsLeft = 0

@@ -9,9 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/internal/repeat"
 	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/solver"
@@ -24,8 +21,6 @@ const DefaultRetention = 7 * 24 * time.Hour
 const (
 	// outageTimeout is how long a submit that has begun waits for Redis to return.
 	outageTimeout = 30 * time.Second
-	// maxSendsAtOnce is how many chunks' tasks a submit may have on their way.
-	maxSendsAtOnce = 4
 	// discardEmptyTimeout bounds the clearing up after a submit that stored nothing.
 	discardEmptyTimeout = time.Second
 )
@@ -38,7 +33,12 @@ type SubmitOptions struct {
 	Priority  tasks.Priority
 	MaxStates int           // the search budget of each job
 	Retention time.Duration // how long the batch is kept after it ends
-	Warn      func(string)  // told of trouble that the submit carries on through
+	NoKeys    bool          // stores the results only packed, with no Redis key for each job
+
+	// Warn is told of trouble that the submit carries on through, and Stored of how many of its jobs the batch
+	// has so far. Their calls come one at a time, but may come from another goroutine while the jobs are read.
+	Warn   func(string)
+	Stored func(jobs int)
 
 	// DiscardBroken deletes the batch if this submit created it and then fails. Set it
 	// when nobody would resume the batch. The batch stays all the same if the context
@@ -60,7 +60,7 @@ func Jobs(jobs ...tasks.Job) iter.Seq2[tasks.Job, error] {
 }
 
 // Submit streams jobs into a batch, in flat memory, and returns its status once
-// all are stored. Workers start on the first while the rest are being read. A
+// all are stored. Workers start on each job within moments, while the rest are being read. A
 // malformed job becomes an invalid result, not an error. The iterator may reuse a
 // board's cells once it has yielded them.
 //
@@ -109,82 +109,55 @@ func (c *Client) submit(ctx context.Context, jobs jobStream, opts SubmitOptions)
 	if err := opts.check(); err != nil {
 		return tasks.Batch{}, err
 	}
-	memoryIsLimited, err := c.conn.CheckMemory(ctx)
+	memory, err := c.conn.CheckMemory(ctx)
 	if err != nil {
 		return tasks.Batch{}, err
 	}
 	submission, err := repeatInBriefOutage(ctx, opts.Warn, func() (*store.Submission, error) {
 		return c.store.Begin(ctx, store.BeginParams{
-			ID:              opts.Batch,
-			Priority:        opts.Priority,
-			MaxStates:       opts.MaxStates,
-			Retention:       opts.Retention,
-			MemoryIsLimited: memoryIsLimited,
+			ID:        opts.Batch,
+			Priority:  opts.Priority,
+			MaxStates: opts.MaxStates,
+			Retention: opts.Retention,
+			NoKeys:    opts.NoKeys,
+			Memory:    memory,
 		})
 	})
 	if err != nil {
 		return tasks.Batch{}, err
 	}
 
-	if err := c.appendAndSeal(ctx, submission, jobs, opts.Warn); err != nil {
+	sealed, err := c.appendAndSeal(ctx, submission, jobs, opts)
+	if err != nil {
 		isBroken := ctx.Err() == nil && !errors.Is(err, tasks.ErrUnavailable)
 		c.clearUp(ctx, submission, isBroken && opts.DiscardBroken)
 		return tasks.Batch{}, err
 	}
-	return repeatInBriefOutage(ctx, opts.Warn, func() (tasks.Batch, error) { return c.Status(ctx, opts.Batch) })
+	record, err := repeatInBriefOutage(ctx, opts.Warn, func() (store.Record, error) { return c.withStall(ctx, sealed) })
+	return record.Batch, err
 }
 
 func (c *Client) appendAndSeal(
-	ctx context.Context, submission *store.Submission, jobs jobStream, warn func(string),
-) error {
+	ctx context.Context, submission *store.Submission, jobs jobStream, opts SubmitOptions,
+) (store.Record, error) {
 	stopTouching := keepTouching(ctx, submission)
 	defer stopTouching()
 
-	total, err := c.appendAll(ctx, submission, jobs, warn)
+	total, err := c.appendAll(ctx, submission, jobs, opts)
 	if err != nil {
-		return err
+		return store.Record{}, err
 	}
-	safe, err := repeatInBriefOutage(ctx, warn, func() (bool, error) { return submission.Seal(ctx, total) })
-	if err != nil {
+	var sealed store.Record
+	var safe bool
+	err = repeat.OnError(ctx, isBriefOutage(opts.Warn), func() (err error) {
+		sealed, safe, err = submission.Seal(ctx, total)
 		return err
-	}
-	if !safe {
-		warn("no replica confirmed batch " + submission.ID +
+	})
+	if err == nil && !safe {
+		opts.Warn("no replica confirmed batch " + submission.ID +
 			"; if a failover loses it, submit the same input again under that name")
 	}
-	return nil
-}
-
-// appendAll stores the jobs chunk by chunk, sends a task for each chunk, and returns the number of jobs.
-func (c *Client) appendAll(
-	ctx context.Context, submission *store.Submission, jobs jobStream, warn func(string),
-) (total int, err error) {
-	// A busy Redis is slow to answer, so the next chunk does not wait for this one's task to be sent.
-	var sends errgroup.Group
-	sends.SetLimit(maxSendsAtOnce)
-	defer func() {
-		sendErr := sends.Wait()
-		if err == nil {
-			err = sendErr
-		}
-	}()
-
-	sender := c.queues.NewSender()
-	err = chunk.Cut(submission.ID, jobs, func(chunkJobs []tasks.Result) error {
-		waiting, err := repeatInBriefOutage(ctx, warn, func() ([]store.WaitingChunk, error) {
-			return submission.Append(ctx, chunkJobs)
-		})
-		if err != nil {
-			return err
-		}
-		total += len(chunkJobs)
-		sends.Go(func() error {
-			// Only the caller's goroutine may call warn.
-			return repeat.OnError(ctx, isBriefOutage(ignoreWarning), func() error { return sender.Send(ctx, waiting) })
-		})
-		return nil
-	})
-	return total, err
+	return sealed, err
 }
 
 // keepTouching shows that the submitter is alive, however slow its input, until stop is called.

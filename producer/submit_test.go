@@ -26,8 +26,8 @@ func testResume(t *testing.T, b bed) {
 
 	b.submitBroken(jobs[:chunk.MaxJobs+9], opts)
 	got, err := b.lines("again", producer.Query{})
-	if count := strings.Count(got, "\n"); !errors.Is(err, tasks.ErrIncomplete) || count != chunk.MaxJobs {
-		t.Errorf("half a batch: got %d results and %v, want one chunk and ErrIncomplete", count, err)
+	if count := strings.Count(got, "\n"); !errors.Is(err, tasks.ErrIncomplete) || count != chunk.MaxJobs+9 {
+		t.Errorf("half a batch: got %d results and %v, want those stored and ErrIncomplete", count, err)
 	}
 	b.submit(jobs, opts)
 	b.whole("again", jobs)
@@ -55,17 +55,44 @@ func testResume(t *testing.T, b bed) {
 	b.whole("again", jobs)
 }
 
+func TestNoKeys(t *testing.T) { onEachRedis(t, testNoKeys) }
+
+func testNoKeys(t *testing.T, b bed) {
+	jobs := threeChunks(t)
+	testbed.StartWorker(t, b.config)
+	b.submitBroken(jobs[:100], producer.SubmitOptions{Batch: "packed", NoKeys: true, MaxStates: 6})
+	if batch := b.submit(jobs, producer.SubmitOptions{Batch: "packed"}); !batch.NoKeys {
+		t.Errorf("got %+v, want a resumed batch to keep its setting", batch)
+	}
+	if counts := b.wait("packed").Counts; counts.Failed == 0 {
+		t.Fatalf("got %+v, want some jobs to fail", counts)
+	}
+	_, err := b.Retry(t.Context(), "packed", 1000)
+	testbed.Must(t, err)
+	b.whole("packed", jobs)
+	b.wantNoKeys("puzzleq:result:*", "the batch")
+
+	result, err := b.Get(t.Context(), tasks.JobID{Batch: "packed", Number: 3000}, producer.Query{})
+	testbed.Must(t, err)
+	want := strings.Split(testbed.Undisturbed(t, "packed", jobs), "\n")[2999]
+	testbed.SameLines(t, string(result.AppendJSON(nil, false)), want)
+	testbed.Must(t, b.Delete(t.Context(), "packed"))
+	b.wantNoKeys("puzzleq:*packed*", "a delete")
+}
+
 func TestInputLostDuringASubmit(t *testing.T) { onEachRedis(t, testInputLostDuringASubmit) }
 
 func testInputLostDuringASubmit(t *testing.T, b bed) {
 	jobs := threeChunks(t)
 	opts := producer.SubmitOptions{Batch: "lossy"}
-	withFailover := func(yield func(tasks.Job, error) bool) {
-		producer.Jobs(jobs...)(yield)
-		// The new master has only the first of the two chunks that are stored by now.
-		b.raw.HSet(t.Context(), "puzzleq:batch:{lossy}:counts", "total", chunk.MaxJobs)
-	}
-	_, err := b.Submit(t.Context(), withFailover, opts)
+	err := b.submitAnd(t.Context(), jobs, opts, func() error {
+		// This is a failover to a master that has only the first chunk.
+		const batch = "puzzleq:batch:{lossy}"
+		first := b.raw.HGet(t.Context(), batch+":chunk:1", "jobs").Val()
+		b.raw.ZRemRangeByRank(t.Context(), batch+":chunks", 1, -1)
+		b.raw.ZRemRangeByRank(t.Context(), batch+":waiting", 1, -1)
+		return b.raw.HSet(t.Context(), batch+":counts", "total", first).Err()
+	})
 	if !errors.Is(err, tasks.ErrInputLost) || !errors.Is(err, tasks.ErrUnreadable) {
 		t.Fatalf("got %v, want ErrInputLost and ErrUnreadable", err)
 	}
@@ -83,8 +110,8 @@ func testDiscardBroken(t *testing.T, b bed) {
 
 	wantKept := func(batch string) {
 		t.Helper()
-		if status, err := b.Status(t.Context(), batch); err != nil || status.Total != 2*chunk.MaxJobs {
-			t.Errorf("batch %s: got %+v, %v; want its two chunks", batch, status, err)
+		if status, err := b.Status(t.Context(), batch); err != nil || status.Total != len(jobs) {
+			t.Errorf("batch %s: got %+v, %v; want all its jobs", batch, status, err)
 		}
 	}
 	b.submitBroken(jobs, producer.SubmitOptions{Batch: "older"})
@@ -93,11 +120,10 @@ func testDiscardBroken(t *testing.T, b bed) {
 
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	interrupted := func(yield func(tasks.Job, error) bool) {
-		producer.Jobs(jobs...)(yield)
+	err := b.submitAnd(ctx, jobs, producer.SubmitOptions{Batch: "interrupted", DiscardBroken: true}, func() error {
 		interrupt()
-	}
-	_, err := b.Submit(ctx, interrupted, producer.SubmitOptions{Batch: "interrupted", DiscardBroken: true})
+		return nil
+	})
 	if !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v, want the context's error", err)
 	}

@@ -13,7 +13,7 @@ import (
 // out any outage of Redis, which it reports in Stalled.
 func (c *Client) Watch(ctx context.Context, batch string) iter.Seq2[tasks.Batch, error] {
 	return func(yield func(tasks.Batch, error) bool) {
-		w := c.watch(batch, store.Record{})
+		w := c.watch(batch)
 		defer w.stop()
 		for {
 			record, err := w.next(ctx)

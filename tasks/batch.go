@@ -48,6 +48,7 @@ type Batch struct {
 	Histogram []Bucket  `json:"histogram"` // of the jobs that have a path, by rising moves
 	Priority  Priority  `json:"priority"`
 	MaxStates int       `json:"max_states"`
+	NoKeys    bool      `json:"no_keys,omitempty"` // its jobs have no result keys in Redis
 	CreatedAt time.Time `json:"created_at"`
 	EndedAt   time.Time `json:"ended_at,omitzero"`
 	ExpiresAt time.Time `json:"expires_at,omitzero"`

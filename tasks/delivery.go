@@ -3,6 +3,7 @@ package tasks
 import (
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/hibiken/asynq"
@@ -11,26 +12,32 @@ import (
 // TypeChunk is the type of the asynq tasks. Their payload is a Delivery in JSON.
 const TypeChunk = "puzzleq:chunk"
 
-// FrontQueue is the asynq queue for work that should pass the backlog: lost
-// chunks, and the first jobs of every batch.
+// FrontQueue is the asynq queue for work that should pass all other: chunks that were lost or handed back.
 const FrontQueue = "puzzleq-front"
 
 // Queue returns the asynq queue of the priority.
 func (p Priority) Queue() string { return "puzzleq-" + string(p) }
 
-// A Delivery asks a worker to solve one chunk of a batch. It only names the
-// chunk: the jobs stay in the store, which also decides who may solve them. So a
-// delivery that is repeated or out of date does no harm.
+// A Delivery gives a worker a turn at a batch. It only names the batch: the jobs
+// stay in the store, which also decides who may solve which. So a delivery that
+// is repeated or out of date does no harm.
 type Delivery struct {
 	Batch string `json:"batch"`
 	Epoch string `json:"epoch"` // tells apart batches that had the same name
-	First int    `json:"first"` // the number of the chunk's first job
+	First int    `json:"first"` // the first job of a chunk that was waiting; the worker may get another
 	At    int64  `json:"at"`    // when it was sent, in Unix milliseconds on Redis's clock
+
+	Since  int64 `json:"since,omitempty"`  // when that chunk began to wait, on the same clock
+	Ticket int   `json:"ticket,omitempty"` // its number among the batch's deliveries
 }
 
 // TaskID returns an ID that no other delivery has.
 func (d Delivery) TaskID() string {
-	return fmt.Sprintf("%s:%s:%d:%d", d.Batch, d.Epoch, d.First, d.At)
+	id := fmt.Sprintf("%s:%s:%d:%d", d.Batch, d.Epoch, d.First, d.At)
+	if d.Ticket != 0 {
+		id += ":" + strconv.Itoa(d.Ticket)
+	}
+	return id
 }
 
 // Task returns the delivery as an asynq task.

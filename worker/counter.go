@@ -15,21 +15,28 @@ type workCounter struct {
 	jobs int
 }
 
-// addChunk counts a committed chunk.
-func (c *workCounter) addChunk(results []*tasks.Result, solveTimes map[string]time.Duration) {
+// addResults counts the jobs of a committed chunk.
+func (c *workCounter) addResults(results []*tasks.Result) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.done.Results == nil {
 		c.done.Results = map[tasks.KindStatus]int{}
-		c.done.SolveTime = map[string]time.Duration{}
 	}
 	for _, result := range results {
 		c.done.Results[tasks.KindStatus{Kind: result.KindName(), Status: result.Status}]++
 	}
-	for kind, spent := range solveTimes {
+	c.jobs += len(results)
+}
+
+func (c *workCounter) addSolveTimes(byKind map[string]time.Duration) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.done.SolveTime == nil {
+		c.done.SolveTime = map[string]time.Duration{}
+	}
+	for kind, spent := range byKind {
 		c.done.SolveTime[kind] += spent
 	}
-	c.jobs += len(results)
 }
 
 func (c *workCounter) addRecoveries(jobs int) {

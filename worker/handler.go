@@ -14,58 +14,115 @@ import (
 // renewInterval is how often a lease is renewed, and so how soon a cancel stops a search.
 const renewInterval = 500 * time.Millisecond
 
-// handle takes the chunk that a task names from claim to commit, or releases it.
-// The context ends only when the worker is stopping and has no time left to finish.
-func (w *Worker) handle(ctx context.Context, delivery tasks.Delivery, freeSlot func()) {
-	buffers := <-w.idleBuffers
-	defer func() { w.idleBuffers <- buffers }()
-	lease := w.store.NewLease(delivery, buffers)
+var (
+	// errNoChunk ends a claim if the batch has none waiting, or has been canceled or deleted.
+	errNoChunk = errors.New("there is no chunk to claim")
+	// errTurnOver is why a chunk that was claimed ahead is handed back.
+	errTurnOver = errors.New("the turn is over")
+)
 
-	err := w.repeatUntilRedisRecovers(ctx, func() error { return lease.Claim(ctx) })
+// handleChunk takes one chunk from claim to commit, or releases it. It makes exactly one offer to the turn.
+func (t *turn) handleChunk(ctx context.Context, delivery tasks.Delivery) {
+	w := t.worker
+	buffers := w.buffers.take()
+	defer w.buffers.giveBack(buffers)
+
+	chunk := &heldChunk{worker: w, lease: w.store.NewLease(delivery, buffers), solved: make(chan struct{})}
+	err := t.claimAndFinish(ctx, chunk)
+	if !chunk.offered {
+		t.offer(nil)
+	}
 	switch {
-	case errors.Is(err, store.ErrLeaseLost):
-		// The task was a repeat, or its batch has been canceled or deleted.
+	case err == nil, errors.Is(err, errNoChunk):
 	case errors.Is(err, tasks.ErrUnreadable):
 		w.health.noteError(err)
-	case err != nil:
-		w.release(ctx, lease, err) // The claim may have succeeded before the error.
 	default:
-		if err := w.solveAndCommit(ctx, lease, freeSlot); err != nil {
-			w.release(ctx, lease, err)
-		}
+		w.release(ctx, chunk.lease, err) // Even a claim that failed may have succeeded unseen.
 	}
 }
 
-// solveAndCommit frees the slot between its two halves, so that the next chunk is solved while Redis stores this one.
-func (w *Worker) solveAndCommit(ctx context.Context, lease *store.Lease, freeSlot func()) error {
-	leaseCtx, stopRenewing := keepRenewed(ctx, lease)
+func (t *turn) claimAndFinish(ctx context.Context, chunk *heldChunk) error {
+	w := t.worker
+	began := time.Now()
+	if err := t.claim(ctx, chunk.lease); err != nil {
+		return err
+	}
+	leaseCtx, stopRenewing := keepRenewed(ctx, chunk.lease)
 	defer stopRenewing()
+	if err := w.repeatUntilRedisRecovers(leaseCtx, func() error { return chunk.lease.Load(leaseCtx) }); err != nil {
+		return err
+	}
+	chunk.prepare(leaseCtx, time.Since(began))
 
 	// The lock covers the commit too. A job that kills the worker must not take an uncommitted chunk with it.
-	if mustRunAlone(lease) {
+	if mustRunAlone(chunk.lease) {
 		w.solving.Lock()
 		defer w.solving.Unlock()
 	} else {
 		w.solving.RLock()
 		defer w.solving.RUnlock()
 	}
+	chunk.offered = true
+	if !t.offer(chunk) {
+		return errTurnOver
+	}
 
-	solveTimes, err := w.solveChunk(leaseCtx, lease)
-	freeSlot()
-	if err != nil && leaseCtx.Err() != nil {
+	if err := t.splitIfSlow(ctx, chunk); err != nil {
+		stopRenewing() // This stops the search too.
+		<-chunk.solved
+		return err
+	}
+	<-chunk.solved
+	if chunk.err != nil && leaseCtx.Err() != nil {
 		return context.Cause(leaseCtx)
 	}
-	if err != nil {
-		return err
+	if chunk.err != nil {
+		return chunk.err
 	}
+	w.work.addSolveTimes(chunk.solveTimes)
+	return w.commit(ctx, chunk.lease)
+}
 
-	// The commit does not use leaseCtx. Once it has succeeded in Redis, the next renewal
-	// is refused and cancels leaseCtx, perhaps before the reply to the commit has come.
-	err = w.repeatUntilRedisRecovers(ctx, func() error { return lease.Commit(ctx) })
+func (t *turn) claim(ctx context.Context, lease *store.Lease) error {
+	w := t.worker
+	if t.isOver() {
+		return errNoChunk
+	}
+	var tickets []store.Ticket
+	err := w.repeatUntilRedisRecovers(ctx, func() (err error) {
+		tickets, err = lease.Claim(ctx, w.fleetSlots())
+		return err
+	})
+	if errors.Is(err, store.ErrLeaseLost) {
+		return errNoChunk
+	}
+	t.sendInBackground(ctx, tickets)
+	return err
+}
+
+// sendInBackground sends tasks for tickets. If that fails, a sweep replaces them.
+func (t *turn) sendInBackground(ctx context.Context, tickets []store.Ticket) {
+	if len(tickets) > 0 {
+		t.handlers.Go(func() { t.worker.send(ctx, tickets) })
+	}
+}
+
+func (w *Worker) send(ctx context.Context, tickets []store.Ticket) {
+	_ = w.repeatUntilRedisRecovers(ctx, func() error { return w.queues.Send(ctx, tickets) })
+}
+
+// commit must not be given the lease's own context. Once the commit has succeeded in Redis, the next
+// renewal is refused and ends that context, perhaps before the reply to the commit has come.
+func (w *Worker) commit(ctx context.Context, lease *store.Lease) error {
+	lease.DeferEnd = w.ends.busy.Load()
+	err := w.repeatUntilRedisRecovers(ctx, func() error { return lease.Commit(ctx) })
 	if err != nil {
 		return err
 	}
-	w.work.addChunk(lease.Assigned, solveTimes)
+	w.work.addResults(lease.Assigned)
+	if lease.Ended != nil {
+		w.ends.add(*lease.Ended)
+	}
 	return nil
 }
 
@@ -87,10 +144,10 @@ func keepRenewed(ctx context.Context, lease *store.Lease) (leaseCtx context.Cont
 	}
 }
 
-// release gives up a chunk because of an error, and sends a task so that another worker takes it.
-// If either fails, a sweep recovers the chunk.
+// release gives up a chunk for a cause, so that another worker takes it. If that fails, a sweep recovers the chunk.
 func (w *Worker) release(ctx context.Context, lease *store.Lease, cause error) {
-	expected := ctx.Err() != nil || errors.Is(cause, store.ErrLeaseLost)
+	turnWasOver := errors.Is(cause, errTurnOver)
+	expected := turnWasOver || ctx.Err() != nil || errors.Is(cause, store.ErrLeaseLost)
 	if !expected {
 		w.health.noteError(cause)
 		repeat.Pause(ctx) // Otherwise an error that lasts would send the chunk round at full speed.
@@ -100,13 +157,13 @@ func (w *Worker) release(ctx context.Context, lease *store.Lease, cause error) {
 	// half of releaseTimeout, which leaves the other half for asynq to finish the task.
 	ctx, cancel := repeat.WithGracePeriod(ctx, releaseTimeout/2)
 	defer cancel()
-	var waiting []store.WaitingChunk
+	var tickets []store.Ticket
 	err := w.repeatUntilRedisRecovers(ctx, func() (err error) {
-		waiting, err = lease.Release(ctx)
+		tickets, err = lease.Release(ctx, !turnWasOver)
 		return err
 	})
 	if err == nil {
-		_ = w.repeatUntilRedisRecovers(ctx, func() error { return w.queues.Send(ctx, waiting) })
+		w.send(ctx, tickets)
 	}
 }
 

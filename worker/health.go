@@ -19,6 +19,7 @@ type health struct {
 
 	mu           sync.Mutex
 	heartbeatErr error     // why the last heartbeat failed, if it did
+	unavailable  error     // the last such error of other work since that heartbeat
 	lastFull     time.Time // when Redis last refused for lack of memory
 	lastLogged   time.Time // when any other error was last logged
 }
@@ -29,7 +30,9 @@ func (h *health) noteError(err error) {
 	defer h.mu.Unlock()
 	switch {
 	case errors.Is(err, tasks.ErrUnavailable):
-		// The heartbeats fail too, and noteHeartbeat logs that.
+		// In an outage the heartbeats fail too, and noteHeartbeat logs that. If they do not, the trouble
+		// is with this work alone, as when a large chunk runs into a timeout.
+		h.unavailable = err
 	case errors.Is(err, tasks.ErrFull):
 		if time.Since(h.lastFull) > logGap {
 			h.log.Warn("work is paused", "cause", err)
@@ -51,6 +54,12 @@ func (h *health) noteHeartbeat(err error) {
 	if err == nil && h.heartbeatErr != nil {
 		h.log.Info("Redis is back")
 	}
+	wasInTouch := err == nil && h.heartbeatErr == nil
+	if wasInTouch && h.unavailable != nil && time.Since(h.lastLogged) > logGap {
+		h.log.Warn("some work is held up", "cause", h.unavailable)
+		h.lastLogged = time.Now()
+	}
+	h.unavailable = nil
 	h.heartbeatErr = err
 }
 

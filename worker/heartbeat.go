@@ -9,42 +9,51 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// runHeartbeats reports the worker until the context ends. It passes each turn
+// runHeartbeats reports the worker until the context ends. It passes each request
 // to sweep to another goroutine, so that a slow sweep delays no heartbeat.
-func (w *Worker) runHeartbeats(ctx context.Context, sweepTurns chan<- struct{}) {
-	defer close(sweepTurns)
+func (w *Worker) runHeartbeats(ctx context.Context, sweepRequests chan<- struct{}) {
+	defer close(sweepRequests)
 	repeat.Every(ctx, store.HeartbeatInterval, func() {
-		ourTurn := w.sendHeartbeat(ctx)
-		if !ourTurn {
+		sweep := w.sendHeartbeat(ctx)
+		if !sweep {
 			return
 		}
 		select {
-		case sweepTurns <- struct{}{}:
-		default: // An earlier turn has yet to begin.
+		case sweepRequests <- struct{}{}:
+		default: // An earlier sweep has yet to begin.
 		}
 	})
 }
 
-// sendHeartbeat reports whether it is this worker's turn to sweep. Only one goroutine at a time may call it.
+// sendHeartbeat reports whether this worker is to sweep. Only one goroutine at a time may call it.
 func (w *Worker) sendHeartbeat(ctx context.Context) (sweep bool) {
 	// A report that failed is sent again as it is. It may have arrived, and then must not count twice.
 	if w.reporter.unsent == nil {
 		w.reporter.unsent = w.nextReport()
 	}
-	sweep, err := w.store.Heartbeat(ctx, w.reporter.unsent)
+	reply, err := w.store.Heartbeat(ctx, w.reporter.unsent)
 	if err == nil {
 		w.reporter.unsent = nil
+		w.liveWorkers.Store(int64(reply.Workers))
 	}
 	if ctx.Err() == nil {
 		w.health.noteHeartbeat(err)
 	}
-	return sweep
+	return reply.Sweep
+}
+
+// fleetSlots estimates the slots of all the workers, taking each to be like this one.
+// It allows for one more slot than this worker's, since another worker may have only just started.
+func (w *Worker) fleetSlots() int {
+	own := w.identity.Concurrency
+	return max(own*int(w.liveWorkers.Load()), own+1)
 }
 
 // leave reports the last of the work done, and takes the worker off the list.
 func (w *Worker) leave(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaveTimeout)
 	defer cancel()
+	w.ends.announce(ctx)
 	w.sendHeartbeat(ctx)
 	_ = w.store.RemoveWorker(ctx, w.identity.ID) // If this fails, the worker drops off in a few seconds.
 }

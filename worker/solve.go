@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/puzzleq/puzzleq/internal/store"
@@ -25,32 +26,99 @@ type solveFunc func(context.Context, *solver.Solver, *tasks.Result) error
 
 func mustRunAlone(lease *store.Lease) bool { return len(lease.Deaths) >= deathsToRunAlone }
 
-// solveChunk gives each of the lease's jobs its outcome, and returns the time spent on each kind.
-func (w *Worker) solveChunk(ctx context.Context, lease *store.Lease) (map[string]time.Duration, error) {
-	s := <-w.idleSolvers
-	defer func() { w.idleSolvers <- s }()
-	s.MaxStates = lease.MaxStates
+// A heldChunk is a claimed chunk, as its handler and its turn share it.
+type heldChunk struct {
+	worker  *Worker
+	lease   *store.Lease // a split changes it, so the turn uses the copies below
+	offered bool
 
-	solve := w.solve
-	if mustRunAlone(lease) {
-		solve = w.solveWithNotes(lease)
+	// The handler sets these before its offer.
+	ctx           context.Context // ends if the lease is lost
+	jobs          []*tasks.Result
+	maxStates     int
+	solveJob      solveFunc
+	waited        time.Duration // for the claim and the jobs
+	othersWaiting int
+
+	cursor cursor
+
+	// The turn sets these, and then closes solved.
+	solveTimes map[string]time.Duration // by kind
+	err        error
+	solved     chan struct{}
+}
+
+func (c *heldChunk) prepare(leaseCtx context.Context, waited time.Duration) {
+	c.ctx = leaseCtx
+	c.jobs = c.lease.Assigned
+	c.maxStates = c.lease.MaxStates
+	c.waited = waited
+	c.othersWaiting = c.lease.StillWaiting
+	c.solveJob = c.worker.solve
+	if mustRunAlone(c.lease) {
+		c.solveJob = c.worker.solveWithNotes(c.lease)
 	}
-	jobs := lease.Assigned
-	solveTimes := map[string]time.Duration{}
+}
+
+// solve gives the jobs their outcomes, until the cursor is stopped. It returns how long that took.
+func (c *heldChunk) solve() time.Duration {
+	defer close(c.solved)
+	s := <-c.worker.idleSolvers
+	defer func() { c.worker.idleSolvers <- s }()
+	s.MaxStates = c.maxStates
+
+	c.solveTimes = map[string]time.Duration{}
 	began := time.Now()
-	for i, job := range jobs {
-		if err := solve(ctx, s, job); err != nil {
-			return nil, err
+	runBegan := began
+	for i, job := range c.jobs {
+		c.err = c.solveJob(c.ctx, s, job)
+		if c.err != nil {
+			break
 		}
+		goOn := c.cursor.advance()
+		last := !goOn || i+1 == len(c.jobs)
 		// The clock is read only where the kind changes, since a small job takes not much longer than that.
-		endsRunOfKind := i+1 == len(jobs) || jobs[i+1].Puzzle.Kind != job.Puzzle.Kind
-		if endsRunOfKind {
+		if last || c.jobs[i+1].Puzzle.Kind != job.Puzzle.Kind {
 			now := time.Now()
-			solveTimes[job.KindName()] += now.Sub(began)
-			began = now
+			c.solveTimes[job.KindName()] += now.Sub(runBegan)
+			runBegan = now
+		}
+		if last {
+			break
 		}
 	}
-	return solveTimes, nil
+	return time.Since(began)
+}
+
+// A cursor is the index of the job that is being solved. Once it is stopped, that job is the last.
+type cursor struct {
+	mu      sync.Mutex
+	index   int
+	stopped bool
+}
+
+// advance reports false if the cursor is stopped.
+func (c *cursor) advance() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.stopped {
+		c.index++
+	}
+	return !c.stopped
+}
+
+func (c *cursor) current() int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.index
+}
+
+// stop returns the index at which the cursor stays.
+func (c *cursor) stop() int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.stopped = true
+	return c.index
 }
 
 // solveWithNotes returns the solveFunc for a chunk on which workers keep dying.

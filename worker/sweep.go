@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -13,15 +14,19 @@ import (
 )
 
 const (
-	// batchesPerSweep is how many due batches a sweep takes, beside those that workers are solving.
-	batchesPerSweep = 200
-	// purgeTimeout bounds the deleting in one sweep, so that it never holds up recovery.
-	purgeTimeout = 300 * time.Millisecond
+	// firstPage is how many due batches a sweep takes, beside those that workers are solving.
+	firstPage = 200
+	// laterPage is how many more it takes, again and again, while most of them turn out to have expired.
+	laterPage = 1000
+	// purgeTimeout bounds the deleting in one sweep, so that it never holds up the next one's recovery.
+	purgeTimeout = 700 * time.Millisecond
+	// removeTasksTime is how much of that may go on taking tasks out of the queues.
+	removeTasksTime = 100 * time.Millisecond
 )
 
-// runSweeps sweeps once for each turn, until the channel is closed.
-func (w *Worker) runSweeps(ctx context.Context, turns <-chan struct{}) {
-	for range turns {
+// runSweeps sweeps once for each request, until the channel is closed.
+func (w *Worker) runSweeps(ctx context.Context, requests <-chan struct{}) {
+	for range requests {
 		err := w.sweep(ctx)
 		if err != nil && ctx.Err() == nil {
 			w.health.noteError(err)
@@ -29,10 +34,10 @@ func (w *Worker) runSweeps(ctx context.Context, turns <-chan struct{}) {
 	}
 }
 
-// sweep recovers lost chunks, expires old batches, and carries on with deletes that were interrupted.
+// sweep recovers lost work, expires old batches, and carries on with deletes that were interrupted.
 // Trouble with one batch does not stop it. Two sweeps at once would do no harm.
 func (w *Worker) sweep(ctx context.Context) error {
-	due, err := w.store.DueForSweep(ctx, batchesPerSweep)
+	due, err := w.store.DueForSweep(ctx, firstPage)
 	if err != nil || len(due) == 0 {
 		return err
 	}
@@ -43,84 +48,71 @@ func (w *Worker) sweep(ctx context.Context) error {
 	batches := slices.AppendSeq(due, maps.Keys(survey.Dequeued))
 	slices.Sort(batches)
 	batches = slices.Compact(batches)
+	toPurge, err := w.sweepBatches(ctx, batches, survey)
 
-	var toPurge []string
-	var errs []error
-	for _, id := range batches {
-		needsPurge, err := w.sweepBatch(ctx, id, survey)
-		if errors.Is(err, tasks.ErrUnavailable) {
+	purging, cancel := context.WithTimeout(ctx, purgeTimeout)
+	defer cancel()
+	purgeErr := w.purgeAndGoOn(purging, toPurge, survey)
+	if purging.Err() != nil {
+		return err // The next sweep does the rest.
+	}
+	return errors.Join(err, purgeErr)
+}
+
+// purgeAndGoOn removes batches. If they were many, more may have expired, and it goes on with those.
+func (w *Worker) purgeAndGoOn(ctx context.Context, toPurge []string, survey dispatch.Survey) error {
+	survey.Dequeued = nil // The same survey must not count as two sightings of a task.
+	removeTask := w.queues.TaskRemover(removeTasksTime)
+	for page := firstPage; ; page = laterPage {
+		if err := w.store.Purge(ctx, toPurge, removeTask); err != nil || len(toPurge) < page/2 {
 			return err
 		}
-		errs = append(errs, err)
-		if errors.Is(err, tasks.ErrUnreadable) {
+		due, err := w.store.DueForSweep(ctx, laterPage)
+		if err != nil {
+			return err
+		}
+		toPurge, err = w.sweepBatches(ctx, due, survey)
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// sweepBatches expires each batch or recovers its lost work, in a few round trips however many they are.
+// It returns those that are being deleted or are gone.
+func (w *Worker) sweepBatches(ctx context.Context, batches []string, survey dispatch.Survey) ([]string, error) {
+	var toPurge []string
+	var expired, live []store.Record
+	var tickets []store.Ticket
+	var firstErr error
+	for _, batch := range w.store.Reclaim(ctx, batches, survey.ReclaimParams) {
+		switch {
+		case errors.Is(batch.Err, tasks.ErrNotFound):
+			toPurge = append(toPurge, batch.ID)
+		case errors.Is(batch.Err, tasks.ErrUnreadable):
 			// Its entry in the index cannot be updated, so it would stay first in line and crowd out the others.
-			errs = append(errs, w.store.ScheduleSweep(ctx, id, survey.At))
+			firstErr = cmp.Or(firstErr, w.store.ScheduleSweep(ctx, batch.ID, survey.At), batch.Err)
+		case batch.Err != nil:
+			firstErr = cmp.Or(firstErr, batch.Err)
+		case batch.Record.Expired():
+			w.log.Info("a batch has expired", "batch", batch.ID)
+			expired = append(expired, batch.Record)
+			toPurge = append(toPurge, batch.ID)
+		default:
+			live = append(live, batch.Record)
+			tickets = append(tickets, batch.Tickets...)
+			w.noteRecovery(batch.ID, batch.Jobs)
 		}
-		if needsPurge {
-			toPurge = append(toPurge, id)
-		}
 	}
-	errs = append(errs, w.purge(ctx, toPurge))
-	return errors.Join(errs...)
+	sendErr := w.queues.Send(ctx, tickets) // If this fails, a later sweep finds the tickets lost again.
+	indexErr := w.store.UpdateIndex(ctx, live...)
+	expireErr := w.store.Expire(ctx, expired)
+	return toPurge, cmp.Or(firstErr, sendErr, indexErr, expireErr)
 }
 
-// sweepBatch expires a batch or recovers its lost chunks. It reports whether the batch is being deleted or is gone.
-func (w *Worker) sweepBatch(ctx context.Context, id string, survey dispatch.Survey) (needsPurge bool, err error) {
-	record, err := w.store.Record(ctx, store.Ref{ID: id})
-	if errors.Is(err, tasks.ErrNotFound) {
-		return true, nil
+func (w *Worker) noteRecovery(batch string, jobs int) {
+	if jobs > 0 {
+		w.work.addRecoveries(jobs)
+		w.log.Info("recovered lost work", "batch", batch, "jobs", jobs)
 	}
-	if err != nil {
-		return false, err
-	}
-
-	if record.Expired() {
-		w.log.Info("a batch has expired", "batch", id)
-		return true, ignoreNotFound(w.store.Expire(ctx, &record))
-	}
-	recoverErr := w.recoverChunks(ctx, &record, survey)
-	indexErr := w.store.UpdateIndex(ctx, id)
-	return false, errors.Join(ignoreNotFound(recoverErr), indexErr)
-}
-
-// ignoreNotFound passes over a batch that someone deleted during its sweep.
-func ignoreNotFound(err error) error {
-	if errors.Is(err, tasks.ErrNotFound) {
-		return nil
-	}
-	return err
-}
-
-// recoverChunks sends a new task for each of a batch's lost chunks.
-// If the sending fails, those chunks wait with no task, and a later sweep finds them lost again.
-func (w *Worker) recoverChunks(ctx context.Context, record *store.Record, survey dispatch.Survey) error {
-	lost, err := w.store.Reclaim(ctx, record.Ref, survey.ReclaimParams(record.ID, record.Priority))
-	if err != nil || len(lost) == 0 {
-		return err
-	}
-	if err := w.queues.Send(ctx, lost); err != nil {
-		return err
-	}
-	jobs := 0
-	for _, chunk := range lost {
-		jobs += chunk.Jobs
-	}
-	w.work.addRecoveries(jobs)
-	w.log.Info("recovered lost work", "batch", record.ID, "jobs", jobs)
-	return nil
-}
-
-// purge removes as much of the batches as it can in its time. The next sweep does the rest.
-func (w *Worker) purge(ctx context.Context, batches []string) error {
-	ctx, cancel := context.WithTimeout(ctx, purgeTimeout)
-	defer cancel()
-	var errs []error
-	for _, id := range batches {
-		err := w.store.Purge(ctx, id, w.queues.TaskRemover())
-		if ctx.Err() != nil {
-			break
-		}
-		errs = append(errs, err)
-	}
-	return errors.Join(errs...)
 }

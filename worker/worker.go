@@ -1,5 +1,5 @@
-// Package worker solves the chunks that asynq delivers, and takes its turn at
-// recovering lost ones and expiring old batches.
+// Package worker solves the chunks of the batches that asynq names, and shares
+// in recovering lost ones and expiring old batches.
 package worker
 
 import (
@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/puzzleq/puzzleq/internal/chunk"
@@ -47,11 +48,10 @@ type Worker struct {
 	identity tasks.Worker
 	solve    solveFunc
 
-	// The receiver limits how many chunks are in hand, and these two pools only lend them memory.
-	// It has a slot for each solver. It allows twice as many handlers, each with its buffers,
-	// so that one chunk can be solved while the last is being committed.
-	idleSolvers chan *solver.Solver
-	idleBuffers chan *store.Buffers
+	idleSolvers chan *solver.Solver // one for each of the receiver's slots
+	buffers     *bufferPool
+	ends        *endAnnouncer
+	liveWorkers atomic.Int64 // as of the last heartbeat
 
 	// A chunk that must run alone holds this for writing, and any other holds it for reading.
 	solving sync.RWMutex
@@ -77,15 +77,17 @@ func New(ctx context.Context, opts Options) (*Worker, error) {
 
 	concurrency := cmp.Or(opts.Concurrency, runtime.GOMAXPROCS(0))
 	log := cmp.Or(opts.Logger, slog.Default())
+	sharedStore := store.New(conn)
 	w := &Worker{
 		conn:        conn,
-		store:       store.New(conn),
+		store:       sharedStore,
 		queues:      dispatch.New(conn),
 		log:         log,
 		identity:    newIdentity(concurrency),
 		solve:       chunk.Solve,
-		idleSolvers: newPool[solver.Solver](concurrency),
-		idleBuffers: newPool[store.Buffers](2 * concurrency),
+		idleSolvers: newSolvers(concurrency),
+		buffers:     newBufferPool(chunksPerSlot * concurrency),
+		ends:        newEndAnnouncer(sharedStore),
 		health:      health{log: log},
 	}
 	w.sendHeartbeat(ctx) // The worker counts as alive from the moment that New returns.
@@ -104,13 +106,12 @@ func newIdentity(concurrency int) tasks.Worker {
 	}
 }
 
-// newPool returns a channel that is full of new values.
-func newPool[T any](size int) chan *T {
-	pool := make(chan *T, size)
-	for range size {
-		pool <- new(T)
+func newSolvers(count int) chan *solver.Solver {
+	solvers := make(chan *solver.Solver, count)
+	for range count {
+		solvers <- new(solver.Solver)
 	}
-	return pool
+	return solvers
 }
 
 // Run solves chunks until the context ends, and waits out any trouble with
@@ -122,9 +123,9 @@ func (w *Worker) Run(ctx context.Context) error {
 	defer stopWorking()
 
 	receiver, err := w.queues.StartReceiver(ctx, dispatch.ReceiverParams{
-		Handle:      func(delivery tasks.Delivery, freeSlot func()) { w.handle(workCtx, delivery, freeSlot) },
+		Handle:      func(delivery tasks.Delivery, freeSlot func()) { w.takeTurn(workCtx, delivery, freeSlot) },
 		Slots:       cap(w.idleSolvers),
-		MaxHandlers: cap(w.idleBuffers),
+		MaxHandlers: chunksPerSlot * cap(w.idleSolvers),
 		StopTimeout: finishTimeout + releaseTimeout,
 		OnError:     w.health.noteError,
 		Logger:      w.log,
@@ -133,9 +134,10 @@ func (w *Worker) Run(ctx context.Context) error {
 		return err
 	}
 	var background sync.WaitGroup
-	sweepTurns := make(chan struct{}, 1)
-	background.Go(func() { w.runHeartbeats(workCtx, sweepTurns) })
-	background.Go(func() { w.runSweeps(workCtx, sweepTurns) })
+	sweepRequests := make(chan struct{}, 1)
+	background.Go(func() { w.runHeartbeats(workCtx, sweepRequests) })
+	background.Go(func() { w.runSweeps(workCtx, sweepRequests) })
+	background.Go(func() { w.ends.run(workCtx) })
 	w.log.Info("worker started", "id", w.identity.ID, "concurrency", w.identity.Concurrency)
 
 	<-ctx.Done()

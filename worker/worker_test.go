@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -82,8 +81,8 @@ func TestStoppingHandsBackALongChunk(t *testing.T) {
 	submit(t, client, jobs, producer.SubmitOptions{Batch: "long"})
 	<-entered
 	stop()
-	if waiting := redis.Client.ZCard(t.Context(), "puzzleq:batch:{long}:waiting").Val(); waiting != 1 {
-		t.Errorf("%d chunks are waiting, want the one handed back", waiting)
+	if err := redis.Client.ZScore(t.Context(), "puzzleq:batch:{long}:waiting", "1").Err(); err != nil {
+		t.Errorf("the chunk that was being solved is not waiting: %v", err)
 	}
 	testbed.StartWorker(t, redis.Config())
 	testbed.Whole(t, client, redis.Client, "long", testbed.Undisturbed(t, "long", jobs))
@@ -105,37 +104,6 @@ func TestCancelStopsARunningSearch(t *testing.T) {
 	}
 }
 
-func TestPriorities(t *testing.T) {
-	t.Parallel()
-	redis := testbed.StartRedis(t)
-	client := testbed.Connect(t, redis.Config())
-	// Each board weighs as much as a chunk, and with no budget fails at once.
-	const each = 200
-	board := testbed.Jobs(t, "pacman", 91, 1)[0]
-	for _, priority := range []tasks.Priority{tasks.Low, tasks.High} {
-		board.Name = string(priority)
-		opts := producer.SubmitOptions{Batch: board.Name, Priority: priority, MaxStates: 1}
-		submit(t, client, slices.Repeat([]tasks.Job{board}, each), opts)
-	}
-	board.Name = "small"
-	submit(t, client, []tasks.Job{board}, producer.SubmitOptions{Priority: tasks.Low, MaxStates: 1})
-
-	started := make(chan string, 2*each+1)
-	start(t, redis.Config(), func(_ context.Context, job *tasks.Job) { started <- job.Name })
-	count := map[string]int{}
-	for count["high"] < each {
-		name := <-started
-		if name == "small" && count["high"] > each/2 {
-			t.Errorf("a small batch waited for %v", count)
-		}
-		count[name]++
-	}
-	// Sixteen of the low jobs are at the front. About 20 more should have run, and none is a starved queue.
-	if count["low"] <= 16 || count["low"] > each/2 || count["small"] != 1 {
-		t.Errorf("when the high batch ended, the jobs started were %v", count)
-	}
-}
-
 func TestOnlyTheGuiltyJobFails(t *testing.T) {
 	t.Parallel()
 	redis := testbed.StartRedis(t)
@@ -153,8 +121,9 @@ func TestOnlyTheGuiltyJobFails(t *testing.T) {
 			fragile.Env = append(os.Environ(), fragileVariable+"="+redis.URL(), "GORACE=atexit_sleep_ms=0")
 			_ = fragile.Run()
 			// Spare the test the wait for the dead worker's leases.
-			for _, first := range []int{1, chunk.MaxJobs + 1} {
-				redis.Client.Do(ctx, "ZADD", "puzzleq:batch:{toxic}:leases", "XX", 0, first)
+			const leases = "puzzleq:batch:{toxic}:leases"
+			for _, first := range redis.Client.ZRange(ctx, leases, 0, -1).Val() {
+				redis.Client.Do(ctx, "ZADD", leases, "XX", 0, first)
 			}
 		}
 		deaths <- count

@@ -65,10 +65,23 @@ func (r *report) addCause(result *tasks.Result) {
 
 // waiting shows all there is so far, and why there is no more.
 func (r *report) waiting(batch tasks.Batch) error {
-	err := r.out.Flush()
-	r.stalls.tell(batch)
+	err := r.flushAndTell(batch)
 	r.app.bar.show("solving", batch.Finished, batch.Total)
 	return err
+}
+
+func (r *report) flushAndTell(batch tasks.Batch) error {
+	err := r.flush()
+	r.stalls.tell(batch)
+	return err
+}
+
+// flush writes the results so far. With none, it leaves out the CSV header too, since an error may yet follow.
+func (r *report) flush() error {
+	if r.written == 0 {
+		return nil
+	}
+	return r.out.Flush()
 }
 
 // end flushes the report. It returns the error that ended the results, or else
@@ -76,9 +89,7 @@ func (r *report) waiting(batch tasks.Batch) error {
 func (r *report) end(err error) error {
 	defer r.noteSpentBudget()
 	if err != nil {
-		if r.written > 0 { // Otherwise there would be a CSV header with no rows.
-			_ = r.out.Flush() // The first error is the one to tell.
-		}
+		_ = r.flush() // The first error is the one to tell.
 		return err
 	}
 	if err := r.out.Flush(); err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/puzzleq/puzzleq/internal/server"
 	"github.com/puzzleq/puzzleq/producer"
+	"github.com/puzzleq/puzzleq/tasks"
 )
 
 func (a *app) serveCommand() *cobra.Command {
@@ -66,7 +67,9 @@ func (a *app) serve(ctx context.Context, embed bool) error {
 	}
 	if embed {
 		log.Info("the embedded Redis keeps nothing on disk: all batches are lost when this process ends")
-		return useEmbedded(ctx, a.workerOptions(log), serve)
+		return useEmbedded(ctx, a.workerOptions(log), func(_ tasks.Redis, client *producer.Client) error {
+			return serve(client)
+		})
 	}
 	return useClient(ctx, a.redis(), serve)
 }

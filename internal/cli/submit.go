@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"iter"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +32,8 @@ func (a *app) submitCommand() *cobra.Command {
 type submitter struct {
 	app      *app
 	req      options.Request
-	embedded bool // Redis is the embedded one, so the batch ends with this process
+	embedded bool    // Redis is the embedded one, so the batch ends with this process
+	window   *window // nil unless the batch may be forgotten as it is printed
 }
 
 func (s *submitter) addFlags(cmd *cobra.Command) {
@@ -53,20 +55,56 @@ func (s *submitter) submit(ctx context.Context, client *producer.Client, paths [
 	source := a.open(paths, s.req.InputOptions())
 	source.onProgress = func() { a.bar.show("submitting", source.jobsRead(), source.estimatedTotal()) }
 
+	if s.req.Wait {
+		return s.submitAndPrint(ctx, client, source.jobs, opts)
+	}
 	batch, err := client.Submit(ctx, source.jobs, opts)
 	if err != nil {
-		if ctx.Err() != nil {
-			s.noteIfStored("interrupted; to resume, submit the same input again with --batch " + opts.Batch)
-		}
-		return withResumeHint(err, opts.Batch)
+		return s.submitError(ctx, opts.Batch, err)
 	}
+	s.noteRetry(batch)
+	return s.printID(batch)
+}
+
+// submitAndPrint prints results from the first job on, so that input that trickles gets its answers at once.
+func (s *submitter) submitAndPrint(
+	ctx context.Context, client *producer.Client, jobs iter.Seq2[tasks.Job, error], opts producer.SubmitOptions,
+) error {
+	report := s.app.newReport(&s.req)
+	report.stored = !s.embedded
+
+	follower := newFollower(report, s.window)
+	opts.Stored = follower.noteStored
+	stopFollowing := follower.start(ctx, client, opts.Batch, producer.Query{Wait: true, Puzzles: s.req.Puzzles})
+	batch, err := client.Submit(ctx, s.window.pace(jobs), opts)
+	query := s.req.Query() // The timeout starts here.
+	query.After = stopFollowing()
+	if err != nil {
+		return report.end(s.submitError(ctx, opts.Batch, err))
+	}
+	s.noteRetry(batch)
+
+	query.Submitted = true
+	query.MaxMoves = nil // The jobs were stored with their limit.
+	err = report.addBatch(ctx, client, export{batch: batch, query: query})
+	err = report.end(withResumeHint(err, batch.ID))
+	if ctx.Err() != nil {
+		s.noteIfStored("the batch goes on; for its results: puzzleq results --wait " + batch.ID)
+	}
+	return err
+}
+
+func (s *submitter) submitError(ctx context.Context, batch string, err error) error {
+	if ctx.Err() != nil {
+		s.noteIfStored("interrupted; to resume, submit the same input again with --batch " + batch)
+	}
+	return withResumeHint(err, batch)
+}
+
+func (s *submitter) noteRetry(batch tasks.Batch) {
 	if batch.Counts.Canceled+batch.Counts.Failed > 0 {
 		s.noteIfStored("the batch has canceled or failed jobs; to run them again: puzzleq retry " + batch.ID)
 	}
-	if s.req.Wait {
-		return s.printResults(ctx, client, batch)
-	}
-	return s.printID(batch)
 }
 
 // noteIfStored gives advice that is of use only if the batch outlasts this process.
@@ -74,20 +112,6 @@ func (s *submitter) noteIfStored(text string) {
 	if !s.embedded {
 		s.app.note(text)
 	}
-}
-
-func (s *submitter) printResults(ctx context.Context, client *producer.Client, batch tasks.Batch) error {
-	query := s.req.Query()
-	query.Submitted = true
-	query.MaxMoves = nil // The jobs were stored with their limit.
-	report := s.app.newReport(&s.req)
-	report.stored = !s.embedded
-	err := report.addBatch(ctx, client, export{batch: batch, query: query})
-	err = report.end(withResumeHint(err, batch.ID))
-	if ctx.Err() != nil {
-		s.noteIfStored("the batch goes on; for its results: puzzleq results --wait " + batch.ID)
-	}
-	return err
 }
 
 func (s *submitter) printID(batch tasks.Batch) error {

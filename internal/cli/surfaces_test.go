@@ -87,6 +87,7 @@ var values = map[string]samples{
 	"max-moves":        {good: []string{"0", "12"}, bad: []string{"-1", "", "2.5"}},
 	"max-states":       {good: []string{"1", "1000"}, bad: []string{"0", "", "1e6"}},
 	"moves":            {good: []string{"8", "8..", "..8", "1..8", ""}, bad: []string{"9..1", "few"}},
+	"no-keys":          switchSamples,
 	"partial":          switchSamples,
 	"path":             {good: []string{"", "RD", "rd"}},
 	"priority":         {good: []string{"high", "normal", "low"}, bad: []string{"", "urgent"}},

@@ -18,9 +18,8 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// Format is the version of all that this release stores: the lists here, and the
-// store's keys. The store's scripts and its fixture test take the number from here.
-const Format = 1
+// version is the first byte of every packed list.
+const version = 1
 
 // ErrDamaged is stored data that fails its checksum or makes no sense.
 var ErrDamaged = errors.New("it is damaged")

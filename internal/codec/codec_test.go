@@ -91,7 +91,7 @@ func TestAnyChangedByteIsNoticed(t *testing.T) {
 			}
 		}
 	}
-	newer := string([]byte{Format + 1}) + stored[1:]
+	newer := string([]byte{version + 1}) + stored[1:]
 	if _, err := Decode(nil, firstJob, newer); err == nil || !strings.Contains(err.Error(), "upgrade") {
 		t.Errorf("a newer format: got %v, want advice to upgrade", err)
 	}

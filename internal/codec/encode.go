@@ -27,6 +27,21 @@ func (e *Encoder) Input(jobs []tasks.Result) (stored, digest string) {
 	return e.finishList(files), hex.EncodeToString(sum[:digestBytes])
 }
 
+// SameJobs reports whether two lists have the same jobs, whatever their outcomes and files.
+func (e *Encoder) SameJobs(a, b []tasks.Result) bool {
+	return e.sumOfJobs(a) == e.sumOfJobs(b)
+}
+
+func (e *Encoder) sumOfJobs(results []tasks.Result) [sha256.Size]byte {
+	jobs := slices.Clone(results)
+	for i := range jobs {
+		jobs[i].File = ""
+		jobs[i].Outcome = tasks.Outcome{Status: tasks.Pending}
+	}
+	e.startList(jobs, true)
+	return sha256.Sum256(e.plain)
+}
+
 // Outcomes encodes results without their boards.
 func (e *Encoder) Outcomes(results []tasks.Result) string {
 	files := e.startList(results, false)

@@ -13,7 +13,7 @@ import (
 // Boards have few symbols and few repeats, so Huffman coding alone packs them as
 // tightly as zstd does, in a fraction of the time.
 //
-//	packed = format byte, block..., CRC-32 of all that
+//	packed = version byte, block..., CRC-32 of all that
 //	block  = plain length, coded length, coded bytes
 //
 // A block that does not shrink is kept plain, and a run of one byte is kept as that byte.
@@ -29,7 +29,7 @@ type packer struct {
 }
 
 func (p *packer) pack(plain []byte) string {
-	p.packed = append(p.packed[:0], Format)
+	p.packed = append(p.packed[:0], version)
 	for block := range slices.Chunk(plain, blockSize) {
 		p.packed = appendInt(p.packed, len(block))
 		p.packed = appendText(p.packed, p.codeBlock(block))
@@ -55,8 +55,8 @@ func unpack(packed string) ([]byte, error) {
 	switch {
 	case packed == "":
 		return nil, errors.New("it is missing")
-	case packed[0] != Format:
-		return nil, fmt.Errorf("its format is %d, and this release reads format %d; upgrade puzzleq", packed[0], Format)
+	case packed[0] != version:
+		return nil, fmt.Errorf("its encoding is %d, and this release reads %d; upgrade puzzleq", packed[0], version)
 	case len(packed) < 1+crc32.Size:
 		return nil, ErrDamaged
 	}

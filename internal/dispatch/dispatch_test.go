@@ -85,7 +85,11 @@ func (b *bed) stopWithTest(receiver *dispatch.Receiver, err error) {
 	b.t.Cleanup(receiver.Stop)
 }
 
-func (b *bed) send(chunks ...store.WaitingChunk) { testbed.Must(b.t, b.Send(b.t.Context(), chunks)) }
+func (b *bed) send(tickets ...store.Ticket) {
+	for _, ticket := range tickets {
+		testbed.Must(b.t, b.Send(b.t.Context(), []store.Ticket{ticket}))
+	}
+}
 
 func (b *bed) next() received {
 	b.t.Helper()
@@ -115,44 +119,43 @@ func (b *bed) survey() dispatch.Survey {
 	return survey
 }
 
-// chunkSentAt is a chunk of normal priority.
-func chunkSentAt(millis int64) store.WaitingChunk {
-	return store.WaitingChunk{
+// ticketAt is for the main queue of the normal priority.
+func ticketAt(millis int64) store.Ticket {
+	return store.Ticket{
 		Delivery: tasks.Delivery{Batch: "b", Epoch: "e", First: 1, At: millis},
-		Priority: tasks.Normal,
+		Queue:    store.MainQueue(tasks.Normal),
 	}
 }
 
 func TestSurveyShowsWhichTasksHaveLeftTheirQueues(t *testing.T) {
 	b := newBed(t)
-	taken := chunkSentAt(10_000)
-	b.send(taken, chunkSentAt(20_000), chunkSentAt(30_000))
+	taken := ticketAt(10_000)
+	b.send(taken, ticketAt(20_000), ticketAt(30_000))
 	const queue = "asynq:{puzzleq-normal}:"
 	b.redis.Client.LMove(t.Context(), queue+"pending", queue+"active", "RIGHT", "LEFT")
 
 	survey := b.survey()
-	got := survey.ReclaimParams("b", tasks.Normal)
-	if len(got.Dequeued) != 1 || got.Dequeued[0] != taken.Delivery {
-		t.Errorf("got the dequeued tasks %+v, want only the first", got.Dequeued)
+	if got := survey.Dequeued["b"]; len(got) != 1 || got[0] != taken.Delivery {
+		t.Errorf("got the dequeued tasks %+v, want only the first", got)
 	}
-	if before := got.PriorityQueueCutoff.UnixMilli(); before <= 10_000 || before >= 20_000 {
+	if before := survey.Cutoffs[taken.Queue].UnixMilli(); before <= 10_000 || before >= 20_000 {
 		t.Errorf("tasks sent before %d count as gone; want a time between the taken task and the head", before)
 	}
-	if got.FrontQueueCutoff.UnixMilli() <= 30_000 || !got.FrontQueueCutoff.Before(survey.At) {
-		t.Errorf("for the empty front queue got %v, want a little before %v", got.FrontQueueCutoff, survey.At)
+	if got := survey.Cutoffs[store.FrontQueue]; got.UnixMilli() <= 30_000 || !got.Before(survey.At) {
+		t.Errorf("for the empty front queue got %v, want a little before %v", got, survey.At)
 	}
 }
 
 func TestSendingTwiceMakesOneTask(t *testing.T) {
 	b := newBed(t)
-	chunk := chunkSentAt(1)
-	chunk.Front = true
-	b.send(chunk, chunk)
+	ticket := ticketAt(1)
+	ticket.Queue = store.FrontQueue
+	b.send(ticket, ticket)
 	pending := func() int64 { return b.redis.Client.LLen(t.Context(), "asynq:{puzzleq-front}:pending").Val() }
 	if got := pending(); got != 1 {
 		t.Errorf("the front queue has %d tasks, want 1", got)
 	}
-	b.TaskRemover()(chunk)
+	b.TaskRemover(testbed.Patience)(ticket)
 	if got := pending(); got != 0 {
 		t.Errorf("after the removal it has %d", got)
 	}
@@ -160,7 +163,7 @@ func TestSendingTwiceMakesOneTask(t *testing.T) {
 
 func TestNoTaskIsTakenWithoutAFreeSlot(t *testing.T) {
 	b := newBed(t)
-	b.send(chunkSentAt(1), chunkSentAt(2))
+	b.send(ticketAt(1), ticketAt(2))
 	b.stopWithTest(b.StartReceiver(t.Context(), b.params()))
 	first := b.next()
 
@@ -169,7 +172,7 @@ func TestNoTaskIsTakenWithoutAFreeSlot(t *testing.T) {
 	if second := b.next(); first.delivery.At != 1 || second.delivery.At != 2 {
 		t.Fatalf("got %+v and then %+v", first.delivery, second.delivery)
 	}
-	b.send(chunkSentAt(3))
+	b.send(ticketAt(3))
 	first.freeSlot()
 	if third := b.next(); third.delivery.At != 3 {
 		t.Errorf("got %+v", third.delivery)
@@ -181,10 +184,10 @@ func TestAForeignTaskIsDropped(t *testing.T) {
 	foreign := asynq.NewTask("email:send", []byte("{}"))
 	_, err := asynq.NewClientFromRedisClient(b.redis.Client).Enqueue(foreign, asynq.Queue(tasks.Normal.Queue()))
 	testbed.Must(t, err)
-	b.send(chunkSentAt(1))
+	b.send(ticketAt(1))
 	b.stopWithTest(b.StartReceiver(t.Context(), b.params()))
 	if got := b.next(); got.delivery.At != 1 {
-		t.Errorf("got %+v, want the chunk", got.delivery)
+		t.Errorf("got %+v, want the ticket's", got.delivery)
 	}
 	if err := <-b.errors; !strings.Contains(err.Error(), "email:send") {
 		t.Errorf("got %v, want the foreign task's type", err)
@@ -209,7 +212,18 @@ func (b *bed) awaitIdlePolls(gap time.Duration) {
 func TestTheHookKnowsThisAsynq(t *testing.T) {
 	b := newBed(t)
 	b.stopWithTest(b.StartReceiver(t.Context(), b.params()))
-	b.awaitIdlePolls(dispatch.IdlePoll / 4)
+	const queues = 7
+	testbed.Eventually(t, "it has looked a few times", func() bool { return b.calls("exists") > 5*queues })
+	if polls := b.polls(); polls > queues {
+		t.Errorf("got %d polls of empty queues, want one of each at the start", polls)
+	}
+
+	// This task is not announced.
+	_, err := asynq.NewClientFromRedisClient(b.redis.Client).Enqueue(ticketAt(1).Task(), asynq.Queue(tasks.Low.Queue()))
+	testbed.Must(t, err)
+	if got := b.next(); got.delivery.At != 1 {
+		t.Errorf("got %+v", got.delivery)
+	}
 	if log := b.logged(); log != "" {
 		t.Errorf("it logged %s", log)
 	}
@@ -221,7 +235,7 @@ func TestUnknownKeysLeadToAGentlePoll(t *testing.T) {
 	testbed.Eventually(t, "it warns", func() bool { return strings.Contains(b.logged(), "level=WARN") })
 	b.awaitIdlePolls(dispatch.FallbackPause)
 
-	b.send(chunkSentAt(1))
+	b.send(ticketAt(1))
 	if got := b.next(); got.delivery.At != 1 {
 		t.Errorf("got %+v", got.delivery)
 	}

@@ -1,13 +1,14 @@
 package dispatch
 
-import "context"
+import (
+	"context"
 
-const (
-	IdlePoll      = idlePoll
-	FallbackPause = fallbackPause
+	"github.com/puzzleq/puzzleq/internal/store"
 )
+
+const FallbackPause = fallbackPause
 
 // StartReceiverWithWrongKeys acts as StartReceiver would if asynq had renamed its keys.
 func (q *Queues) StartReceiverWithWrongKeys(ctx context.Context, params ReceiverParams) (*Receiver, error) {
-	return q.startReceiver(ctx, params, func(queue string) string { return "renamed:" + queue })
+	return q.startReceiver(ctx, params, func(queue store.Queue) string { return "renamed:" + nameOf(queue) })
 }

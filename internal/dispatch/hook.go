@@ -11,10 +11,11 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/puzzleq/puzzleq/internal/repeat"
+	"github.com/puzzleq/puzzleq/internal/store"
 )
 
 const (
-	// idlePoll is how often a worker polls an empty queue, for tasks that it was not told of.
+	// idlePoll is how often a worker looks at the queues, for tasks that it was not told of.
 	idlePoll = time.Second
 
 	// asynq polls as soon as it starts. If none of its first commands is
@@ -28,14 +29,14 @@ const (
 //
 // asynq has one loop that tries to dequeue from each queue in turn, and sleeps when all are empty. Alone, it is
 // either slow to see a task or busy when there is none. The hook holds each dequeue until a slot is free and
-// some queue may have a task, and it answers "empty" itself for the queues that cannot have one. It also
+// some queue may have a task, and it answers "empty" itself for all but the queue whose time has come. It also
 // pauses after a failed dequeue, where asynq would use most of a core to try again at once.
 //
 // To tell a dequeue from other commands, the hook relies on asynq's private key names. A later asynq may
 // change them. The hook then logs a warning, and only slows all commands down while the worker is idle.
 type pollHook struct {
-	taking     context.Context   // once it ends, every queue is reported as empty
-	queueByKey map[string]string // the queue that a dequeue is for, by the first key of its script
+	taking     context.Context        // once it ends, every queue is reported as empty
+	queueByKey map[string]store.Queue // the queue that a dequeue is for, by the first key of its script
 	candidates *candidates
 	slots      *slots
 	log        *slog.Logger
@@ -47,14 +48,14 @@ type pollHook struct {
 }
 
 // A keyFunc names one of a queue's keys.
-type keyFunc func(queue string) string
+type keyFunc func(queue store.Queue) string
 
 // asynqPendingKey is asynq's private name for the list of a queue's tasks.
-func asynqPendingKey(queue string) string { return "asynq:{" + queue + "}:pending" }
+func asynqPendingKey(queue store.Queue) string { return "asynq:{" + nameOf(queue) + "}:pending" }
 
-func queuesByKey(key keyFunc) map[string]string {
-	queues := map[string]string{}
-	for queue := range queueWeights() {
+func queuesByKey(key keyFunc) map[string]store.Queue {
+	queues := map[string]store.Queue{}
+	for queue := range weights {
 		queues[key(queue)] = queue
 	}
 	return queues
@@ -86,28 +87,27 @@ func firstScriptKey(cmd redis.Cmder) string {
 }
 
 // dequeue calls send once that is worthwhile. To asynq, redis.Nil means that the queue is empty.
-func (h *pollHook) dequeue(queue string, send func() error) error {
+func (h *pollHook) dequeue(queue store.Queue, send func() error) error {
 	if h.gotTask {
 		h.gotTask = false
 		h.slots.awaitFreeAfterDequeue(h.taking)
 	}
 	h.candidates.awaitAny(h.taking)
-	wasCandidate := h.candidates.remove(queue)
-	if !wasCandidate || h.taking.Err() != nil {
+	wasNext := h.candidates.removeIfNext(queue)
+	if !wasNext || h.taking.Err() != nil {
 		return redis.Nil
 	}
 
 	err := send()
-	if errors.Is(err, redis.Nil) {
-		return err
-	}
-	h.candidates.add(queue) // Only an empty reply shows that it has no more tasks.
 	switch {
+	case errors.Is(err, redis.Nil):
 	case err == nil:
 		h.gotTask = true
+		h.candidates.add(queue)
 	case redis.HasErrorPrefix(err, "NOSCRIPT"):
-		// go-redis sends the script's text next.
+		h.candidates.add(queue) // go-redis sends the script's text next.
 	case h.taking.Err() == nil:
+		// The queue is left until the next look at them all, so that it does not hold up the others.
 		h.onError(err)
 		repeat.Pause(h.taking)
 	}

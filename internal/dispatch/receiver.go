@@ -12,17 +12,18 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/puzzleq/puzzleq/internal/repeat"
+	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
 // ReceiverParams say what a Receiver does with the tasks that it takes.
 type ReceiverParams struct {
 	// Handle gets each task's delivery, and holds a slot until it calls freeSlot or returns.
-	// The task is finished when Handle returns, whatever became of its chunk.
+	// The task is finished when Handle returns, whatever became of its batch.
 	Handle func(delivery tasks.Delivery, freeSlot func())
 
 	// Slots is the number of slots. A task is taken only while one is free, so
-	// that no chunk waits here that another worker could be solving.
+	// that none waits here that another worker could have taken.
 	Slots int
 	// MaxHandlers bounds all calls of Handle under way, with or without a slot.
 	MaxHandlers int
@@ -36,10 +37,11 @@ type ReceiverParams struct {
 
 // A Receiver takes tasks from the queues for one worker. It is an asynq server, with a pollHook on its client.
 type Receiver struct {
-	params ReceiverParams
-	client redis.UniversalClient
-	server *asynq.Server
-	slots  *slots
+	params     ReceiverParams
+	client     redis.UniversalClient
+	server     *asynq.Server
+	slots      *slots
+	candidates *candidates
 
 	listening  sync.WaitGroup
 	stopTaking context.CancelFunc
@@ -57,12 +59,17 @@ func (q *Queues) startReceiver(ctx context.Context, params ReceiverParams, pendi
 		return nil, err
 	}
 	ctx, stopTaking := context.WithCancel(ctx)
-	r := &Receiver{params: params, client: client, slots: newSlots(params.Slots), stopTaking: stopTaking}
-	candidates := newCandidates()
+	r := &Receiver{
+		params:     params,
+		client:     client,
+		slots:      newSlots(params.Slots),
+		candidates: newCandidates(),
+		stopTaking: stopTaking,
+	}
 	client.AddHook(&pollHook{
 		taking:     ctx,
 		queueByKey: queuesByKey(pendingKey),
-		candidates: candidates,
+		candidates: r.candidates,
 		slots:      r.slots,
 		log:        params.Logger,
 		onError:    func(err error) { params.OnError(q.conn.Explain(context.Background(), err)) },
@@ -73,21 +80,49 @@ func (q *Queues) startReceiver(ctx context.Context, params ReceiverParams, pendi
 		_ = client.Close()
 		return nil, err
 	}
-	r.listening.Go(func() { q.conn.Listen(ctx, workChannel, candidates.add) })
-	r.listening.Go(func() { repeat.Every(ctx, idlePoll, candidates.addAll) })
+	lookForTasks := func() { q.findCandidates(ctx, r.candidates) }
+	onAnnouncement := func(name string) {
+		if name == "" {
+			lookForTasks()
+		} else {
+			r.candidates.add(queueNamed(name))
+		}
+	}
+	r.listening.Go(func() { q.conn.Listen(ctx, workChannel, onAnnouncement) })
+	r.listening.Go(func() { repeat.Every(ctx, idlePoll, lookForTasks) })
 	return r, nil
 }
 
+// findCandidates adds the queues that have a task. It takes one round trip, where polling them would take one each.
+func (q *Queues) findCandidates(ctx context.Context, found *candidates) {
+	pipe := q.conn.Client.Pipeline()
+	exists := map[store.Queue]*redis.IntCmd{}
+	for queue := range weights {
+		exists[queue] = pipe.Exists(ctx, asynqPendingKey(queue))
+	}
+	_, _ = pipe.Exec(ctx)
+	for queue, reply := range exists {
+		// The poll of a queue that cannot be read reports the trouble.
+		if reply.Val() > 0 || reply.Err() != nil {
+			found.add(queue)
+		}
+	}
+}
+
 func serverConfig(params ReceiverParams) asynq.Config {
+	queues := map[string]int{}
+	for queue, weight := range weights {
+		queues[nameOf(queue)] = weight
+	}
 	return asynq.Config{
-		Queues:          queueWeights(),
+		Queues:          queues,
 		Concurrency:     params.MaxHandlers,
 		ShutdownTimeout: params.StopTimeout,
 		Logger:          asynqLogger{log: params.Logger},
 		LogLevel:        asynq.WarnLevel,
 
 		// The hook does the waiting between polls.
-		TaskCheckInterval: 2 * time.Millisecond,
+		TaskCheckInterval: 100 * time.Microsecond,
 
 		// asynq's own recovery only clears away the tasks of dead workers, and so it can be slow.
 		DelayedTaskCheckInterval: time.Minute,
@@ -96,10 +131,15 @@ func serverConfig(params ReceiverParams) asynq.Config {
 	}
 }
 
-// handle never fails a task. The store knows what became of the chunk, and asynq need not.
-func (r *Receiver) handle(_ context.Context, task *asynq.Task) error {
+// handle never fails a task. The store knows what became of the batch, and asynq need not.
+func (r *Receiver) handle(ctx context.Context, task *asynq.Task) error {
 	r.slots.take()
-	freeSlot := sync.OnceFunc(r.slots.free)
+	began := time.Now()
+	queueName, _ := asynq.GetQueueName(ctx)
+	freeSlot := sync.OnceFunc(func() {
+		r.candidates.charge(queueNamed(queueName), time.Since(began))
+		r.slots.free()
+	})
 	defer freeSlot()
 
 	var delivery tasks.Delivery

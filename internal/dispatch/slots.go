@@ -9,7 +9,7 @@ import (
 // handlerStartTimeout bounds the wait for a dequeued task to reach its handler, since asynq may drop it on the way.
 const handlerStartTimeout = time.Second
 
-// slots limit how many chunks a worker solves at once.
+// slots limit how many turns a worker takes at once.
 type slots struct {
 	inUse chan struct{} // holds a value for each slot that is taken
 	taken chan struct{} // holds a value if a slot was taken since awaitFreeAfterDequeue last looked

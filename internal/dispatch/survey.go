@@ -1,105 +1,119 @@
 package dispatch
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/hibiken/asynq"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// sendDelay is how long after a chunk starts to wait its task may still be on the way to its queue.
+// sendDelay is how long after a ticket is issued its task may still be on the way to its queue.
 const sendDelay = 2 * time.Second
 
 // A Survey is what the queues held at about one moment.
 type Survey struct {
-	At       time.Time                   // on Redis's clock, just before the queues were read
-	Heads    map[string]time.Time        // by queue: when its next task was sent, or At if it has none
-	Dequeued map[string][]tasks.Delivery // by batch: the tasks that workers have taken and not finished
-}
-
-// ReclaimParams returns what the survey shows about the tasks of one batch.
-//
-// A queue is first in, first out. So a task that was sent well before the one
-// at the head of its queue has left that queue, or never reached it.
-func (s Survey) ReclaimParams(batch string, priority tasks.Priority) store.ReclaimParams {
-	return store.ReclaimParams{
-		FrontQueueCutoff:    s.Heads[tasks.FrontQueue].Add(-sendDelay),
-		PriorityQueueCutoff: s.Heads[priority.Queue()].Add(-sendDelay),
-		Dequeued:            s.Dequeued[batch],
-		ToFront:             true,
-	}
+	At time.Time // on Redis's clock, just before the queues were read
+	store.ReclaimParams
 }
 
 // Survey reads the queues through asynq's public Inspector.
+//
+// A queue is first in, first out. So a task that was sent well before the one
+// at the head of its queue has left that queue, or never reached it.
 func (q *Queues) Survey(ctx context.Context) (Survey, error) {
-	survey, err := q.surveyHeads(ctx)
-	if err != nil {
-		return Survey{}, err
-	}
-	survey.Dequeued = map[string][]tasks.Delivery{}
-	for queue := range queueWeights() {
-		dequeued, err := q.listDequeued(queue)
-		if err != nil {
-			return Survey{}, q.conn.Explain(ctx, err)
-		}
-		for _, delivery := range dequeued {
-			survey.Dequeued[delivery.Batch] = append(survey.Dequeued[delivery.Batch], delivery)
-		}
-	}
-	return survey, nil
-}
-
-// LongestWait returns how long the oldest task in any queue has waited.
-func (q *Queues) LongestWait(ctx context.Context) (time.Duration, error) {
-	survey, err := q.surveyHeads(ctx)
-	if err != nil {
-		return 0, err
-	}
-	var longest time.Duration
-	for _, sentAt := range survey.Heads {
-		longest = max(longest, survey.At.Sub(sentAt))
-	}
-	return longest, nil
-}
-
-// surveyHeads returns a survey without the dequeued tasks.
-func (q *Queues) surveyHeads(ctx context.Context) (Survey, error) {
 	now, err := q.conn.Client.Time(ctx).Result()
 	if err != nil {
 		return Survey{}, q.conn.Explain(ctx, err)
 	}
-	survey := Survey{At: now, Heads: map[string]time.Time{}}
-	for queue := range queueWeights() {
-		// One task is not enough, because it may be damaged or not puzzleq's.
-		const lookAhead = 4
-		next, err := q.inspector.ListPendingTasks(queue, asynq.PageSize(lookAhead))
-		if err != nil && !errors.Is(err, asynq.ErrQueueNotFound) {
-			return Survey{}, q.conn.Explain(ctx, err)
+	// One task is not enough, because it may be damaged or not puzzleq's.
+	const lookAhead = 4
+	heads, err := q.listEach(ctx, q.firstPending(lookAhead))
+	if err != nil {
+		return Survey{}, err
+	}
+	dequeued, err := q.listEach(ctx, q.allDequeued)
+	if err != nil {
+		return Survey{}, err
+	}
+
+	found := store.ReclaimParams{Cutoffs: map[store.Queue]time.Time{}, Dequeued: map[string][]tasks.Delivery{}}
+	for queue := range weights {
+		headSentAt := now
+		if len(heads[queue]) > 0 {
+			headSentAt = time.UnixMilli(heads[queue][0].At)
 		}
-		survey.Heads[queue] = now
-		if deliveries := deliveriesOf(next); len(deliveries) > 0 {
-			survey.Heads[queue] = time.UnixMilli(deliveries[0].At)
+		found.Cutoffs[queue] = headSentAt.Add(-sendDelay)
+		for _, delivery := range dequeued[queue] {
+			found.Dequeued[delivery.Batch] = append(found.Dequeued[delivery.Batch], delivery)
 		}
 	}
-	return survey, nil
+	return Survey{At: now, ReclaimParams: found}, nil
 }
 
-func (q *Queues) listDequeued(queue string) ([]tasks.Delivery, error) {
-	const pageSize = 500
-	var dequeued []tasks.Delivery
-	for page := 1; ; page++ {
-		active, err := q.inspector.ListActiveTasks(queue, asynq.PageSize(pageSize), asynq.Page(page))
-		if err != nil && !errors.Is(err, asynq.ErrQueueNotFound) {
-			return nil, err
+// LongestWait returns how long the oldest chunk has waited, of those that the next tasks of each queue name.
+func (q *Queues) LongestWait(ctx context.Context) (time.Duration, error) {
+	now, err := q.conn.Client.Time(ctx).Result()
+	if err != nil {
+		return 0, q.conn.Explain(ctx, err)
+	}
+	const lookAhead = 100
+	pending, err := q.listEach(ctx, q.firstPending(lookAhead))
+	var longest time.Duration
+	for _, deliveries := range pending {
+		for _, delivery := range deliveries {
+			since := time.UnixMilli(cmp.Or(delivery.Since, delivery.At))
+			longest = max(longest, now.Sub(since))
 		}
-		dequeued = append(dequeued, deliveriesOf(active)...)
-		if len(active) < pageSize {
-			return dequeued, nil
+	}
+	return longest, err
+}
+
+// A listFunc lists some tasks of the queue that has a name.
+type listFunc func(name string) ([]*asynq.TaskInfo, error)
+
+// listEach lists all the queues at once, since each takes several round trips.
+func (q *Queues) listEach(ctx context.Context, list listFunc) (map[store.Queue][]tasks.Delivery, error) {
+	var mu sync.Mutex
+	found := map[store.Queue][]tasks.Delivery{}
+	var lists errgroup.Group
+	for queue := range weights {
+		lists.Go(func() error {
+			infos, err := list(nameOf(queue))
+			if errors.Is(err, asynq.ErrQueueNotFound) {
+				return nil
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			found[queue] = deliveriesOf(infos)
+			return err
+		})
+	}
+	err := lists.Wait()
+	return found, q.conn.Explain(ctx, err)
+}
+
+func (q *Queues) firstPending(count int) listFunc {
+	return func(name string) ([]*asynq.TaskInfo, error) {
+		return q.inspector.ListPendingTasks(name, asynq.PageSize(count))
+	}
+}
+
+func (q *Queues) allDequeued(name string) ([]*asynq.TaskInfo, error) {
+	const pageSize = 500
+	var all []*asynq.TaskInfo
+	for page := 1; ; page++ {
+		active, err := q.inspector.ListActiveTasks(name, asynq.PageSize(pageSize), asynq.Page(page))
+		all = append(all, active...)
+		if err != nil || len(active) < pageSize {
+			return all, err
 		}
 	}
 }

@@ -49,7 +49,10 @@ type chaos struct {
 // deliver the task again, but a leased chunk cannot be claimed. A Redis restart cannot undo the claim, because with
 // appendfsync no, Redis hands each write to the kernel before it replies.
 func TestChaos(t *testing.T) {
-	u, redis := setUp(t, "--appendonly", "yes", "--appendfsync", "no")
+	withAndWithoutKeys(t, testChaos, "--appendonly", "yes", "--appendfsync", "no")
+}
+
+func testChaos(t *testing.T, u *user, redis *testbed.Redis) {
 	want := u.boards(
 		testbed.Jobs(t, "marble", 10, 9000),
 		testbed.Jobs(t, "pacman", 49, 150),

@@ -87,11 +87,18 @@ func (m migration) setSlot(node *testbed.Redis, state string, other *testbed.Red
 
 func TestCluster(t *testing.T) {
 	t.Parallel()
+	t.Run("keys", func(t *testing.T) { testCluster(t, false) })
+	t.Run("no keys", func(t *testing.T) { testCluster(t, true) })
+}
+
+func testCluster(t *testing.T, noKeys bool) {
+	t.Parallel()
 	nodes := startCluster(t)
 	config := tasks.Redis{URL: "redis+cluster://" + nodes[0].Addr}
 	cluster := redis.NewClusterClient(&redis.ClusterOptions{Addrs: []string{nodes[0].Addr}})
 	defer cluster.Close()
 	u := newUser(t, config.URL)
+	u.noKeys = noKeys
 	u.exercise()
 	for _, batch := range []string{"b", "other"} {
 		if left := batchKeys(t, batch, nodes); len(left) > 0 {
@@ -116,7 +123,7 @@ func TestCluster(t *testing.T) {
 	jobs := strings.Count(want, "\n")
 	for _, node := range nodes {
 		keys := node.Client.Keys(t.Context(), "puzzleq:result:b:*").Val()
-		if len(keys) < jobs/4 {
+		if !noKeys && len(keys) < jobs/4 {
 			t.Errorf("a master has only %d of the %d result keys", len(keys), jobs)
 		}
 	}

@@ -57,12 +57,12 @@ func TestTheDocumentedACL(t *testing.T) {
 
 	u.via(fmt.Sprintf("redis://%s@%s/3", url.UserPassword("puzzleq", password), redis.Addr)).exercise()
 
-	// A recovery needs further commands, so a task is made to vanish. This time the password is in a file.
+	// A recovery needs further commands, so the tasks are made to vanish. This time the password is in a file.
 	secret := u.write("secret", password+"\n")
 	remote := u.via("redis://puzzleq@"+redis.Addr+"/3", "PUZZLEQ_REDIS_PASSWORD_FILE="+secret)
 	remote.submit()
-	const loseTask = `redis.call('SELECT', 3) return redis.call('DEL', 'asynq:{puzzleq-front}:pending')`
-	testbed.Must(t, redis.Client.Eval(t.Context(), loseTask, nil).Err())
+	const loseTasks = `redis.call('SELECT', 3) return redis.call('DEL', unpack(redis.call('KEYS', 'asynq:*:pending')))`
+	testbed.Must(t, redis.Client.Eval(t.Context(), loseTasks, nil).Err())
 	remote.worker().says(recoveredWork)
 	remote.want(0, "status", "b", "--wait")
 

@@ -10,6 +10,7 @@ import (
 	"github.com/puzzleq/puzzleq/internal/testbed"
 	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/solver/grid"
+	"github.com/puzzleq/puzzleq/tasks"
 )
 
 // A family is a seeded set of similar boards, at the judge's largest size.
@@ -30,6 +31,10 @@ var (
 		name: "pacman-open", kind: "pacman", count: 200,
 		shape: grid.Shape{Rows: 50, Cols: 50, Density: -1},
 	}
+	pacmanLight = family{
+		name: "pacman-light", kind: "pacman", count: 30_000,
+		shape: grid.Shape{Rows: 50, Cols: 50, Density: 0.18}, rework: keepFewGhosts,
+	}
 	pacmanMaze = family{
 		name: "pacman-maze", kind: "pacman", count: 400,
 		shape: grid.Shape{Rows: 49, Cols: 49, Density: -1, Maze: true},
@@ -49,6 +54,19 @@ var (
 
 	families = []family{marbleRandom, pacmanOpen, pacmanMaze, pacmanWorst, rectangleOpen, rectangleSnake}
 )
+
+// keepFewGhosts leaves a ghost on about one cell in fifty. Such a board takes little longer to solve than to read.
+func keepFewGhosts(random *rand.Rand, b *grid.Board) {
+	for at, cell := range b.Cells {
+		if cell != 'G' && cell != 'X' {
+			continue
+		}
+		b.Cells[at] = 'X'
+		if random.IntN(9) == 0 {
+			b.Cells[at] = 'G'
+		}
+	}
+}
 
 // guardOneWall leaves one wall, with a ghost two cells away on each side.
 // The two Pac-Men can then reach nearly every pair of cells, but never meet.
@@ -104,4 +122,13 @@ func (f family) write(u *user) []solver.Puzzle {
 	}
 	u.write("boards.txt", string(text))
 	return puzzles
+}
+
+// jobs is write, and returns the puzzles as jobs.
+func (f family) jobs(u *user) []tasks.Job {
+	var jobs []tasks.Job
+	for _, puzzle := range f.write(u) {
+		jobs = append(jobs, tasks.Job{Puzzle: puzzle})
+	}
+	return jobs
 }

@@ -56,8 +56,9 @@ func TestLongPathsAreAllowedFor(t *testing.T) {
 	u.want(2, "submit", "boards.txt").says("kept for results to come")
 }
 
-func TestRedisFillsAnyway(t *testing.T) {
-	u, redis := setUp(t)
+func TestRedisFillsAnyway(t *testing.T) { withAndWithoutKeys(t, testRedisFillsAnyway) }
+
+func testRedisFillsAnyway(t *testing.T, u *user, redis *testbed.Redis) {
 	want := u.busyBoards()
 	worker := u.worker()
 	u.want(0, "submit", "--batch", "old", "--wait", "boards.txt")
@@ -85,4 +86,24 @@ func TestEvictingRedis(t *testing.T) {
 	// A server that will not tell its policy is accepted.
 	testbed.Must(t, redis.Client.Do(t.Context(), "ACL", "SETUSER", "default", "-info", "-config").Err())
 	u.want(0, "run", "--redis", redis.URL(), "boards.txt")
+}
+
+func TestOpenRectanglesAreAdmitted(t *testing.T) {
+	u, redis := setUp(t, "--maxmemory", "64mb")
+	rectangleOpen.write(u)
+	u.submit()
+	u.worker()
+	u.want(0, "status", "b", "--wait")
+	if refusedForMemory(t, redis) {
+		t.Error("their results did not fit")
+	}
+}
+
+func TestABatchWithoutKeysNeedsLessRoom(t *testing.T) {
+	u, redis := setUp(t, "--maxmemory", "12mb")
+	u.noKeys = true
+	want := u.boards(testbed.Jobs(t, "marble", 6, 60_000))
+	u.submit()
+	u.worker()
+	u.whole(redis.Config(), redis.Client, want)
 }

@@ -11,11 +11,13 @@ import (
 	"github.com/hibiken/asynq"
 
 	"github.com/puzzleq/puzzleq/internal/testbed"
-	"github.com/puzzleq/puzzleq/tasks"
 )
 
 func TestRedisRestarts(t *testing.T) {
-	u, redis := setUp(t, "--appendonly", "yes")
+	withAndWithoutKeys(t, testRedisRestarts, "--appendonly", "yes")
+}
+
+func testRedisRestarts(t *testing.T, u *user, redis *testbed.Redis) {
 	want := u.busyBoards()
 	worker := u.worker()
 	u.midChunk(redis, worker)
@@ -38,8 +40,9 @@ func TestRedisRestarts(t *testing.T) {
 	}
 }
 
-func TestRedisLosesItsScripts(t *testing.T) {
-	u, redis := setUp(t)
+func TestRedisLosesItsScripts(t *testing.T) { withAndWithoutKeys(t, testRedisLosesItsScripts) }
+
+func testRedisLosesItsScripts(t *testing.T, u *user, redis *testbed.Redis) {
 	want := u.busyBoards()
 	u.worker()
 	waiter := u.start("submit", "--batch", "b", "--wait", "--json", "boards.txt")
@@ -51,45 +54,54 @@ func TestRedisLosesItsScripts(t *testing.T) {
 	u.whole(redis.Config(), redis.Client, want)
 }
 
-func TestLostReplies(t *testing.T) {
-	u, redis := setUp(t)
+func TestLostReplies(t *testing.T) { withAndWithoutKeys(t, testLostReplies) }
+
+func testLostReplies(t *testing.T, u *user, redis *testbed.Redis) {
 	want := u.busyBoards()
 	network := newProxy(t, redis.Addr)
 	remote := u.via(network.url)
 	remote.worker()
 	network.loseEvery.Store(7)
-	remote.want(0, "submit", "--batch", "b", "--wait", "--json", "boards.txt").prints(want)
-	u.whole(redis.Config(), redis.Client, want)
-	if lost := network.lost.Load(); lost < 20 {
-		t.Errorf("only %d replies were lost", lost)
-	}
+	testbed.Eventually(t, "batches have come through 40 lost replies", func() bool {
+		remote.want(0, "submit", "--batch", "b", "--wait", "--json", "boards.txt").prints(want)
+		u.whole(redis.Config(), redis.Client, want)
+		u.want(0, "delete", "b")
+		return network.lost.Load() >= 40
+	})
 }
 
-// TestTasksVanish has one task archived, one deleted and one stripped of its message, and the list of queues lost.
-func TestTasksVanish(t *testing.T) {
-	u, redis := setUp(t)
+// TestTasksVanish loses every task of a batch, in each of the ways that asynq can.
+func TestTasksVanish(t *testing.T) { withAndWithoutKeys(t, testTasksVanish) }
+
+func testTasksVanish(t *testing.T, u *user, redis *testbed.Redis) {
 	want := u.busyBoards()
 	u.submit()
+	u.want(0, "submit", "--batch", "deleted", "--priority", "low", "boards.txt")
 
 	inspector := asynq.NewInspectorFromRedisClient(redis.Client)
-	archived, err := inspector.ArchiveAllPendingTasks(tasks.FrontQueue)
-	if err != nil || archived != 1 {
-		t.Fatalf("archived %d tasks, want 1: %v", archived, err)
+	loseOne := func(lose func(queue string) (int, error), queue string) {
+		if lost, err := lose(queue); err != nil || lost != 1 {
+			t.Fatalf("lost %d tasks of %s, want 1: %v", lost, queue, err)
+		}
 	}
-	queued, err := inspector.ListPendingTasks(tasks.Normal.Queue())
-	testbed.Must(t, err)
-	testbed.Must(t, inspector.DeleteTask(tasks.Normal.Queue(), queued[3].ID))
-	deleted, err := redis.Client.Del(t.Context(), "asynq:{puzzleq-normal}:t:"+queued[5].ID, "asynq:queues").Result()
-	if err != nil || deleted != 2 {
-		t.Fatalf("deleted %d keys, want 2: %v", deleted, err)
+	stripMessages := func(queue string) (int, error) {
+		messages := redis.Client.Keys(t.Context(), "asynq:{"+queue+"}:t:*").Val()
+		return len(messages), redis.Client.Del(t.Context(), messages...).Err()
 	}
+	loseOne(inspector.ArchiveAllPendingTasks, "puzzleq-normal-start")
+	loseOne(stripMessages, "puzzleq-normal")
+	loseOne(inspector.DeleteAllPendingTasks, "puzzleq-low-start")
+	loseOne(inspector.DeleteAllPendingTasks, "puzzleq-low")
+	testbed.Must(t, redis.Client.Del(t.Context(), "asynq:queues").Err())
 
 	u.worker().says(recoveredWork)
 	u.whole(redis.Config(), redis.Client, want)
+	u.want(0, "results", "deleted", "--wait", "--json").prints(renameBatch(want, "b", "deleted"))
 }
 
-func TestRedisComesBackEmpty(t *testing.T) {
-	u, redis := setUp(t)
+func TestRedisComesBackEmpty(t *testing.T) { withAndWithoutKeys(t, testRedisComesBackEmpty) }
+
+func testRedisComesBackEmpty(_ *testing.T, u *user, redis *testbed.Redis) {
 	want := u.busyBoards()
 	worker := u.worker()
 	u.midChunk(redis, worker)

@@ -16,8 +16,9 @@ func logTimeSince(t *testing.T, began time.Time, what string) {
 	t.Logf("%s in %.1f s", what, time.Since(began).Seconds())
 }
 
-func TestKilledWorker(t *testing.T) {
-	u, redis := setUp(t)
+func TestKilledWorker(t *testing.T) { withAndWithoutKeys(t, testKilledWorker) }
+
+func testKilledWorker(t *testing.T, u *user, redis *testbed.Redis) {
 	want := u.busyBoards()
 	victim := u.worker()
 	u.midChunk(redis, victim)
@@ -29,20 +30,25 @@ func TestKilledWorker(t *testing.T) {
 }
 
 func TestWorkerKilledJustAfterADequeue(t *testing.T) {
-	u, redis := setUp(t)
+	withAndWithoutKeys(t, testWorkerKilledJustAfterADequeue)
+}
+
+func testWorkerKilledJustAfterADequeue(t *testing.T, u *user, redis *testbed.Redis) {
 	want := u.busyBoards()
 	u.submit()
-	const queue = "asynq:{puzzleq-normal}"
-	dequeue := redis.Client.LMove(t.Context(), queue+":pending", queue+":active", "RIGHT", "LEFT")
-	testbed.Must(t, dequeue.Err())
+	for _, queue := range []string{"asynq:{puzzleq-normal-start}", "asynq:{puzzleq-normal}"} {
+		dequeue := redis.Client.LMove(t.Context(), queue+":pending", queue+":active", "RIGHT", "LEFT")
+		testbed.Must(t, dequeue.Err())
+	}
 
 	defer logTimeSince(t, time.Now(), "finished")
 	u.worker().says(recoveredWork)
 	u.whole(redis.Config(), redis.Client, want)
 }
 
-func TestFrozenWorkerWakesLate(t *testing.T) {
-	u, redis := setUp(t)
+func TestFrozenWorkerWakesLate(t *testing.T) { withAndWithoutKeys(t, testFrozenWorkerWakesLate) }
+
+func testFrozenWorkerWakesLate(_ *testing.T, u *user, redis *testbed.Redis) {
 	want := u.busyBoards()
 	frozen := u.worker()
 	u.midChunk(redis, frozen)
@@ -53,8 +59,9 @@ func TestFrozenWorkerWakesLate(t *testing.T) {
 	u.whole(redis.Config(), redis.Client, want)
 }
 
-func TestCutOffWorker(t *testing.T) {
-	u, redis := setUp(t)
+func TestCutOffWorker(t *testing.T) { withAndWithoutKeys(t, testCutOffWorker) }
+
+func testCutOffWorker(t *testing.T, u *user, redis *testbed.Redis) {
 	network := newProxy(t, redis.Addr)
 	want := u.busyBoards()
 	remote := u.via(network.url).worker()
@@ -70,7 +77,10 @@ func TestCutOffWorker(t *testing.T) {
 }
 
 func TestStoppedWorkerHoldsNothing(t *testing.T) {
-	u, redis := setUp(t)
+	withAndWithoutKeys(t, testStoppedWorkerHoldsNothing)
+}
+
+func testStoppedWorkerHoldsNothing(t *testing.T, u *user, redis *testbed.Redis) {
 	listedAsAlive := func() bool {
 		found, err := redis.Client.Exists(t.Context(), "puzzleq:{index}:alive").Result()
 		testbed.Must(t, err)

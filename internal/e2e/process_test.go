@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -46,6 +47,9 @@ type process struct {
 
 // command returns a command in the user's folder and environment, which has not been started.
 func (u *user) command(args ...string) *exec.Cmd {
+	if u.noKeys && args[0] == "submit" {
+		args = slices.Concat(args, []string{"--no-keys"})
+	}
 	cmd := exec.CommandContext(u.t.Context(), u.binary, args...)
 	cmd.Dir = u.dir
 	cmd.Env = u.env

@@ -32,7 +32,10 @@ func startSentinel(t *testing.T, master *testbed.Redis) *testbed.Redis {
 }
 
 func TestSentinelFailover(t *testing.T) {
-	u, master := setUp(t, "--repl-diskless-sync-delay", "0")
+	withAndWithoutKeys(t, testSentinelFailover, "--repl-diskless-sync-delay", "0")
+}
+
+func testSentinelFailover(t *testing.T, u *user, master *testbed.Redis) {
 	link := newProxy(t, master.Addr)
 	replica := testbed.StartRedis(t, "--replicaof", "127.0.0.1", link.port)
 	sentinel := startSentinel(t, master)

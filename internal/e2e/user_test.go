@@ -23,6 +23,7 @@ type user struct {
 	binary string
 	dir    string
 	env    []string // the whole environment of the commands
+	noKeys bool     // every submit has --no-keys
 }
 
 func newUser(t testing.TB, url string, env ...string) *user {
@@ -35,6 +36,18 @@ func setUp(t *testing.T, redisArgs ...string) (*user, *testbed.Redis) {
 	t.Parallel()
 	redis := testbed.StartRedis(t, redisArgs...)
 	return newUser(t, redis.URL()), redis
+}
+
+// withAndWithoutKeys runs a test twice in parallel, as setUp would. The second time, every submit has --no-keys.
+func withAndWithoutKeys(t *testing.T, test func(*testing.T, *user, *testbed.Redis), redisArgs ...string) {
+	t.Parallel()
+	for name, noKeys := range map[string]bool{"keys": false, "no keys": true} {
+		t.Run(name, func(t *testing.T) {
+			u, redis := setUp(t, redisArgs...)
+			u.noKeys = noKeys
+			test(t, u, redis)
+		})
+	}
 }
 
 // nowhere returns a Redis URL at which nothing listens, for commands that must not need one.
@@ -125,7 +138,11 @@ func (u *user) server() string {
 // whole waits for the batch "b", and checks its export, its counters and its result keys against the wanted lines.
 func (u *user) whole(config tasks.Redis, keys redis.Cmdable, want string) {
 	u.t.Helper()
-	testbed.Whole(u.t, testbed.Connect(u.t, config), keys, "b", want)
+	client := testbed.Connect(u.t, config)
+	testbed.Whole(u.t, client, keys, "b", want)
+	if batch, err := client.Status(u.t.Context(), "b"); err != nil || batch.NoKeys != u.noKeys {
+		u.t.Errorf("got %+v, %v; want NoKeys to be %t", batch, err, u.noKeys)
+	}
 }
 
 // status returns the status of the batch "b", which is zero while there is no such batch.

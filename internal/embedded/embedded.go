@@ -8,6 +8,8 @@ import (
 
 	"github.com/alicebob/miniredis/v2"
 
+	"github.com/puzzleq/puzzleq/internal/redisconn"
+	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/tasks"
 	"github.com/puzzleq/puzzleq/worker"
 )
@@ -22,6 +24,16 @@ func Redis() (config tasks.Redis, stop func(), err error) {
 		return tasks.Redis{}, nil, err
 	}
 	return tasks.Redis{URL: "redis://" + server.Addr(), Password: password}, server.Close, nil
+}
+
+// Forget frees the memory of a batch's finished jobs before one, for a caller that will not read them again.
+func Forget(ctx context.Context, config tasks.Redis, batch string, beforeJob int) error {
+	conn, err := redisconn.Open(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	return store.New(conn).Forget(ctx, batch, beforeJob)
 }
 
 // Worker starts a worker that runs until stop is called, whatever becomes of the context.

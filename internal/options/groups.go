@@ -11,7 +11,7 @@ import (
 
 // ForSubmit returns the options for submitting a batch.
 func (r *Request) ForSubmit() []Option {
-	return append(r.ForSolve(), r.batchOption(), r.priorityOption(), r.retentionOption())
+	return append(r.ForSolve(), r.batchOption(), r.priorityOption(), r.retentionOption(), r.noKeysOption())
 }
 
 // ForSolve returns the options for reading puzzles and solving them.
@@ -92,6 +92,15 @@ func (r *Request) retentionOption() Option {
 		Name:  "retention",
 		Usage: "keep the batch for `DURATION` after it ends (default 7d)",
 		Set:   Parsed(&r.Retention, ParseRetention),
+	}
+}
+
+func (r *Request) noKeysOption() Option {
+	return Option{
+		Name:   "no-keys",
+		Usage:  "store the results only packed, with no Redis key for each job",
+		Switch: true,
+		Set:    Switch(&r.NoKeys),
 	}
 }
 

@@ -33,6 +33,7 @@ type Request struct {
 	Priority  tasks.Priority
 	MaxStates int
 	Retention time.Duration
+	NoKeys    bool
 
 	// These select results, and say how they are written.
 	Filter  tasks.Filter
@@ -58,6 +59,7 @@ func (r *Request) SubmitOptions(defaultRetention time.Duration) producer.SubmitO
 		Priority:      r.Priority,
 		MaxStates:     r.MaxStates,
 		Retention:     cmp.Or(r.Retention, defaultRetention),
+		NoKeys:        r.NoKeys,
 		DiscardBroken: r.Batch == "",
 	}
 }

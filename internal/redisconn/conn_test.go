@@ -66,8 +66,8 @@ func TestAServerThatRefusesInfoHasNoLimitAndNoReplica(t *testing.T) {
 		if err != nil || len(masters) != 1 || masters[0] != (redisconn.Memory{}) {
 			t.Errorf("Memory: got %+v, %v", masters, err)
 		}
-		if limited, err := conn.CheckMemory(t.Context()); limited || err != nil {
-			t.Errorf("CheckMemory: got %v, %v", limited, err)
+		if masters, err := conn.CheckMemory(t.Context()); err != nil || masters[0].Limit > 0 {
+			t.Errorf("CheckMemory: got %v, %v", masters, err)
 		}
 		write := func(redis.Pipeliner) { t.Error("it waits for a replica") }
 		if safe, err := conn.AwaitReplica(t.Context(), "key", write); !safe || err != nil {

@@ -46,23 +46,19 @@ func memoryOf(masters infoByAddress) []Memory {
 	return memories
 }
 
-// CheckMemory reports whether any master has a maxmemory. It fails with
-// tasks.ErrEvicts if one may evict keys, unless the configuration allows that.
-// It goes by RecentMemory.
-func (c *Conn) CheckMemory(ctx context.Context) (limited bool, err error) {
+// CheckMemory is RecentMemory, but fails with tasks.ErrEvicts if a
+// master may evict keys, unless the configuration allows that.
+func (c *Conn) CheckMemory(ctx context.Context) ([]Memory, error) {
 	masters, err := c.RecentMemory(ctx)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	for _, memory := range masters {
 		evicts := memory.policy != "" && memory.policy != "noeviction"
 		if evicts && !c.target.config.AllowEviction {
-			return false, fmt.Errorf("the Redis at %s has maxmemory-policy %s, which %w: set it to noeviction",
+			return nil, fmt.Errorf("the Redis at %s has maxmemory-policy %s, which %w: set it to noeviction",
 				c.target.address(), memory.policy, tasks.ErrEvicts)
 		}
-		if memory.Limit > 0 {
-			limited = true
-		}
 	}
-	return limited, nil
+	return masters, nil
 }

@@ -39,6 +39,10 @@ paths:
           in: query
           description: How long the batch is kept after it ends.
           schema: { type: string, example: 7d }
+        - name: no_keys
+          in: query
+          description: Store the results only packed, with no Redis key for each job.
+          schema: { type: boolean }
         - name: source
           in: query
           description: The file name that results cite.
@@ -382,6 +386,7 @@ components:
               jobs: { $ref: "#/components/schemas/Count" }
         priority: { type: string }
         max_states: { $ref: "#/components/schemas/Count" }
+        no_keys: { type: boolean, description: Its jobs have no result keys in Redis. }
         created_at: { type: string, format: date-time }
         ended_at: { type: string, format: date-time }
         expires_at: { type: string, format: date-time }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/puzzleq/puzzleq/internal/input"
@@ -27,9 +28,17 @@ type receipt struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-func (r *receipt) warn(warning string) {
-	if len(r.Warnings) < maxWarnings {
-		r.Warnings = append(r.Warnings, warning)
+// warnings are those of one upload. The reader and the submit may add to them at the same time.
+type warnings struct {
+	mu   sync.Mutex
+	list []string
+}
+
+func (w *warnings) add(warning string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if len(w.list) < maxWarnings {
+		w.list = append(w.list, warning)
 	}
 }
 
@@ -97,12 +106,12 @@ func (s *server) store(w http.ResponseWriter, r *http.Request, u *upload) (recei
 	body := s.openBody(w, r)
 	defer body.close()
 
-	var stored receipt
+	var warned warnings
 	reading := u.InputOptions()
-	reading.Warn = stored.warn
+	reading.Warn = warned.add
 	reading.MaxBytes = s.MaxBytes
 	opts := u.SubmitOptions(s.Retention)
-	opts.Warn = stored.warn
+	opts.Warn = warned.add
 
 	// Submit discards a broken batch only while its context lasts. So the end of
 	// the request reaches it as an error in the input, and its context ends later.
@@ -110,8 +119,7 @@ func (s *server) store(w http.ResponseWriter, r *http.Request, u *upload) (recei
 	ctx, cancel := repeat.WithGracePeriod(r.Context(), cleanupTime)
 	defer cancel()
 	batch, err := s.client.Submit(ctx, jobs, opts)
-	stored.Batch = batch
-	return stored, err
+	return receipt{Batch: batch, Warnings: warned.list}, err
 }
 
 // untilDone ends the jobs with an error once the context has ended. The body does

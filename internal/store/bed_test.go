@@ -1,7 +1,9 @@
 package store_test
 
 import (
+	"cmp"
 	"testing"
+	"time"
 
 	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/internal/redisconn"
@@ -22,7 +24,15 @@ type bed struct {
 	jobs   []tasks.Job
 }
 
-func newBed(t *testing.T) bed {
+// The result keys of few jobs are written by the commit step, and those of many by a transaction.
+const (
+	fewJobs  = 40
+	manyJobs = 400
+)
+
+func newBed(t *testing.T) bed { return newBedOf(t, fewJobs) }
+
+func newBedOf(t *testing.T, jobs int) bed {
 	t.Parallel()
 	redis := testbed.StartRedis(t)
 	conn, err := redisconn.Open(t.Context(), redis.Config())
@@ -34,14 +44,21 @@ func newBed(t *testing.T) bed {
 		conn:   conn,
 		redis:  redis,
 		client: testbed.Connect(t, redis.Config()),
-		jobs:   testbed.Jobs(t, "marble", 7, 40),
+		jobs:   testbed.Jobs(t, "marble", 7, jobs),
 	}
 	b.submit()
 	return b
 }
 
+// submit stores the batch "b" in one chunk.
 func (b bed) submit() {
-	_, err := b.client.Submit(b.t.Context(), producer.Jobs(b.jobs...), producer.SubmitOptions{Batch: "b"})
+	submission, _, err := b.appendChunks(store.BeginParams{ID: "b"}, len(b.jobs))
+	testbed.Must(b.t, err)
+	b.seal(submission)
+}
+
+func (b bed) seal(submission *store.Submission) {
+	_, _, err := submission.Seal(b.t.Context(), len(b.jobs))
 	testbed.Must(b.t, err)
 }
 
@@ -51,42 +68,81 @@ func (b bed) record(batch string) store.Record {
 	return r
 }
 
-// claim tries for a chunk as a worker that has just got a task for it.
-func (b bed) claim(batch string, first int) (*store.Lease, error) {
-	delivery := tasks.Delivery{Batch: batch, Epoch: b.record(batch).Ref.Epoch, First: first}
-	lease := b.NewLease(delivery, new(store.Buffers))
-	return lease, lease.Claim(b.t.Context())
+// slots is how many a bed's workers have in all.
+const slots = 4
+
+// newLease is that of a worker that has a turn at a batch, with no ticket to redeem.
+func (b bed) newLease(batch string) *store.Lease {
+	return b.NewLease(tasks.Delivery{Batch: batch, Epoch: b.record(batch).Ref.Epoch}, new(store.Buffers))
 }
 
-// solveChunk claims a chunk and solves it, short of the commit.
-func (b bed) solveChunk(batch string, first int) *store.Lease {
-	lease, err := b.claim(batch, first)
-	testbed.Must(b.t, err)
-	for _, job := range lease.Assigned {
+// claim tries for a batch's next chunk, and loads it.
+func (b bed) claim(batch string) (*store.Lease, error) {
+	lease := b.newLease(batch)
+	if _, err := lease.Claim(b.t.Context(), slots); err != nil {
+		return nil, err
+	}
+	return lease, lease.Load(b.t.Context())
+}
+
+func (b bed) solveJobs(lease *store.Lease, jobs []*tasks.Result) {
+	for _, job := range jobs {
 		testbed.Must(b.t, chunk.Solve(b.t.Context(), &solver.Solver{MaxStates: lease.MaxStates}, job))
 	}
+}
+
+// solveChunk claims a batch's next chunk and solves it, short of the commit.
+func (b bed) solveChunk(batch string) *store.Lease {
+	lease, err := b.claim(batch)
+	testbed.Must(b.t, err)
+	b.solveJobs(lease, lease.Assigned)
 	return lease
 }
 
-func (b bed) solve() *store.Lease { return b.solveChunk("b", 1) }
+func (b bed) solve() *store.Lease { return b.solveChunk("b") }
 
-// reclaim returns the number of jobs that were lost.
-func (b bed) reclaim(params store.ReclaimParams) int {
-	lost, err := b.Reclaim(b.t.Context(), b.record("b").Ref, params)
-	testbed.Must(b.t, err)
-	jobs := 0
-	for _, chunk := range lost {
-		jobs += chunk.Jobs
+// finish solves and commits every chunk that waits.
+func (b bed) finish() {
+	for b.redis.Client.Exists(b.t.Context(), "puzzleq:batch:{b}:waiting").Val() == 1 {
+		testbed.Must(b.t, b.solve().Commit(b.t.Context()))
 	}
-	return jobs
+}
+
+func (b bed) reclaim(params store.ReclaimParams) store.Reclaimed {
+	reclaimed := b.Reclaim(b.t.Context(), []string{"b"}, params)[0]
+	testbed.Must(b.t, reclaimed.Err)
+	return reclaimed
 }
 
 // expireLease does what a sweep does once the chunk's lease has run out.
 func (b bed) expireLease() {
 	testbed.Must(b.t, b.redis.Client.Do(b.t.Context(), "ZADD", "puzzleq:batch:{b}:leases", "XX", 0, 1).Err())
-	if jobs := b.reclaim(allTasksQueued()); jobs != len(b.jobs) {
+	if jobs := b.reclaim(allTasksQueued()).Jobs; jobs != len(b.jobs) {
 		b.t.Fatalf("reclaimed %d jobs, want %d", jobs, len(b.jobs))
 	}
+}
+
+// appendChunks stores the bed's jobs under a name, in chunks of the sizes, and leaves the batch unsealed.
+func (b bed) appendChunks(params store.BeginParams, sizes ...int) (*store.Submission, []store.Ticket, error) {
+	params.Priority = cmp.Or(params.Priority, tasks.Normal)
+	params.MaxStates = cmp.Or(params.MaxStates, solver.DefaultMaxStates)
+	params.Retention = cmp.Or(params.Retention, time.Hour)
+	submission, err := b.Begin(b.t.Context(), params)
+	testbed.Must(b.t, err)
+	var chunks []store.NewChunk
+	stored := 0
+	for _, size := range sizes {
+		results := make([]tasks.Result, size)
+		for i := range results {
+			results[i].ID = tasks.JobID{Batch: params.ID, Number: stored + i + 1}
+			results[i].Job = b.jobs[stored+i]
+			results[i].Status = tasks.Pending
+		}
+		chunks = append(chunks, submission.Encode(results))
+		stored += size
+	}
+	tickets, err := submission.Append(b.t.Context(), chunks)
+	return submission, tickets, err
 }
 
 func (b bed) resultKeys() int {

@@ -2,11 +2,7 @@ package store
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"maps"
-	"strconv"
-	"time"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -28,18 +24,15 @@ type call struct {
 	step step
 	keys named
 	args named
-	ref  Ref // the batch that a refusal is about
+	rest []any // further arguments, which follow the named ones
+	ref  Ref   // the batch that a refusal is about
 }
 
-// noChunk is the first job of no chunk, for a step that is about a whole batch.
-const noChunk = 0
-
-// batchCall prepares a step about a batch, and about its chunk that starts at job first.
-// Beside args, the step can use the arguments batch, epoch and first.
-func batchCall(step step, ref Ref, first int, args named) call {
-	all := named{"batch": ref.ID, "epoch": ref.Epoch, "first": strconv.Itoa(first)}
+// batchCall prepares a step about a batch. Beside args, the step can use the arguments batch and epoch.
+func batchCall(step step, ref Ref, args named) call {
+	all := named{"batch": ref.ID, "epoch": ref.Epoch}
 	maps.Copy(all, args)
-	return call{step: step, keys: ref.keys(first), args: all, ref: ref}
+	return call{step: step, keys: ref.keys(), args: all, ref: ref}
 }
 
 // encode returns the script with its KEYS and ARGV.
@@ -51,110 +44,68 @@ func (c call) encode() (s *script, keys []string, argv []any) {
 	for _, name := range s.args {
 		argv = append(argv, c.args.get(name))
 	}
-	return s, keys, argv
+	return s, keys, append(argv, c.rest...)
 }
 
-// runOn runs the step by its hash, and sends its text only if Redis does not have it.
-func (c call) runOn(ctx context.Context, client redis.Scripter) *redis.Cmd {
+// sendText sends the step with its whole text. Redis then has it, until it restarts or is told to forget.
+func (c call) sendText(ctx context.Context, client redis.Scripter) *redis.Cmd {
 	script, keys, argv := c.encode()
-	return script.Run(ctx, client, keys, argv...)
+	return script.Eval(ctx, client, keys, argv...)
 }
 
-// addTo adds the step to a pipeline with its whole text, since a pipeline cannot try twice.
-func (c call) addTo(ctx context.Context, pipe redis.Pipeliner) *redis.Cmd {
+// sendHash sends only the step's hash. It fails with NOSCRIPT if Redis does not have the step.
+func (c call) sendHash(ctx context.Context, client redis.Scripter) *redis.Cmd {
 	script, keys, argv := c.encode()
-	return script.Eval(ctx, pipe, keys, argv...)
+	return script.EvalSha(ctx, client, keys, argv...)
 }
 
-// addHashTo adds the step to a pipeline by its hash. It fails with NOSCRIPT if Redis does not have the step.
-func (c call) addHashTo(ctx context.Context, pipe redis.Pipeliner) *redis.Cmd {
-	script, keys, argv := c.encode()
-	return script.EvalSha(ctx, pipe, keys, argv...)
+func lacksStep(err error) bool { return redis.HasErrorPrefix(err, "NOSCRIPT") }
+
+// send sends a step's text at its first use, which saves a round trip if Redis is new, and its hash after that.
+func (s *Store) send(ctx context.Context, client redis.Scripter, c call) *redis.Cmd {
+	s.mu.Lock()
+	sentBefore := s.sentSteps[c.step()]
+	s.sentSteps[c.step()] = true
+	s.mu.Unlock()
+	if sentBefore {
+		return c.sendHash(ctx, client)
+	}
+	return c.sendText(ctx, client)
 }
 
 // run runs a step. The reply's error has been through explain.
 func (s *Store) run(ctx context.Context, c call) *redis.Cmd {
-	reply := c.runOn(ctx, s.conn.Client)
+	reply := s.send(ctx, s.conn.Client, c)
+	if lacksStep(reply.Err()) {
+		reply = c.sendText(ctx, s.conn.Client)
+	}
 	reply.SetErr(s.explain(ctx, c.ref, reply.Err()))
 	return reply
 }
 
 // runForFields runs a step that replies with fields.
 func (s *Store) runForFields(ctx context.Context, c call) (fields, error) {
-	reply, err := s.run(ctx, c).Slice()
-	return fieldsOf(reply), err
+	return fieldsIn(s.run(ctx, c))
 }
 
-// runForChunks runs a step that replies with a list of waiting chunks.
-func (s *Store) runForChunks(ctx context.Context, c call) ([]WaitingChunk, error) {
-	reply, err := s.run(ctx, c).Slice()
-	if err != nil {
-		return nil, err
+// runAll runs steps in order, in one round trip. Each reply has its own error, as from run.
+func (s *Store) runAll(ctx context.Context, calls []call) []*redis.Cmd {
+	replies := make([]*redis.Cmd, len(calls))
+	pipe := s.conn.Client.Pipeline()
+	for i, c := range calls {
+		replies[i] = s.send(ctx, pipe, c)
 	}
-	chunks := make([]WaitingChunk, len(reply))
-	for i, element := range reply {
-		list, ok := element.([]any)
-		if !ok {
-			return nil, fmt.Errorf("a step replied with %T in place of a chunk", element)
+	_, _ = pipe.Exec(ctx)
+
+	for i, c := range calls {
+		if lacksStep(replies[i].Err()) {
+			replies[i] = c.sendText(ctx, pipe)
 		}
-		chunks[i] = waitingChunkOf(c.ref.ID, fieldsOf(list))
 	}
-	return chunks, nil
-}
+	_, _ = pipe.Exec(ctx) // With nothing to send again, this does nothing.
 
-// fields are the fields of a Redis hash, or of a step's reply.
-type fields map[string]string
-
-// fieldsOf reads what fields.reply returns in Lua.
-func fieldsOf(list []any) fields {
-	f := make(fields, len(list)/2)
-	for i := 0; i+1 < len(list); i += 2 {
-		name, _ := list[i].(string)
-		value, _ := list[i+1].(string)
-		f[name] = value
+	for i, reply := range replies {
+		reply.SetErr(s.explain(ctx, calls[i].ref, reply.Err()))
 	}
-	return f
-}
-
-func (f fields) has(name string) bool { return f[name] != "" }
-
-// int returns 0 for a field that is absent.
-func (f fields) int(name string) int { return int(f.int64(name)) }
-
-func (f fields) int64(name string) int64 {
-	n, _ := strconv.ParseInt(f[name], 10, 64)
-	return n
-}
-
-// time reads Unix milliseconds. It returns the zero time for a field that is absent.
-func (f fields) time(name string) time.Time {
-	if !f.has(name) {
-		return time.Time{}
-	}
-	return time.UnixMilli(f.int64(name)).UTC()
-}
-
-// millis is the form in which a step takes a time.
-func millis(t time.Time) string { return strconv.FormatInt(t.UnixMilli(), 10) }
-
-// jsonList is the form in which a step takes a list.
-func jsonList[T any](items []T) string {
-	if len(items) == 0 {
-		return "[]"
-	}
-	text, _ := json.Marshal(items) // Callers pass only strings and numbers.
-	return string(text)
-}
-
-// increments are amounts to add to the fields of a hash.
-type increments map[string]int64
-
-// json writes the amounts as strings, because Lua would round a large number.
-func (i increments) json() string {
-	digits := make(map[string]string, len(i))
-	for field, amount := range i {
-		digits[field] = strconv.FormatInt(amount, 10)
-	}
-	text, _ := json.Marshal(digits) // Strings always marshal.
-	return string(text)
+	return replies
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"strconv"
 
 	"github.com/redis/go-redis/v9"
 
@@ -14,29 +15,46 @@ var (
 	commitStep     = loadStep("commit")
 )
 
+// maxKeysInStep is the most result keys that the commit step writes itself.
+// For so few, a round trip less is worth more than what Lua adds to each key.
+const maxKeysInStep = 256
+
 // Commit stores the outcomes of the Assigned jobs, writes their result keys and raises the batch's
 // counters. On a single server it does all of that or none. commit_cluster.go has the case of a Cluster.
 //
 // A Commit that is repeated after its reply was lost fails with ErrLeaseLost. The batch has counted the
 // chunk once, but the caller cannot tell that from a lease that it really lost.
 func (l *Lease) Commit(ctx context.Context) error {
-	l.buffers.mset.build(l.Assigned)
-	commit := l.call(commitStep, named{
-		"outcomes":   l.buffers.encoder.Outcomes(l.buffers.results),
-		"increments": countResults(l.Assigned).json(),
+	commit := l.chunkCall(commitStep, named{
+		"outcomes":     l.buffers.encoder.Outcomes(l.results),
+		"increments":   countResults(l.Assigned).json(),
+		"result_words": "0",
+		"defer_end":    strconv.FormatBool(l.DeferEnd),
 	})
-	send := l.commitInTransaction
-	if l.store.conn.IsCluster() {
-		send = l.commitInCluster
-	}
-	reply, err := send(ctx, commit)
+	reply, err := l.sendCommit(ctx, commit)
 	if err != nil {
 		return lostIfGone(err)
 	}
 	if reply.has("ended") {
-		_ = l.store.UpdateIndex(ctx, l.ref.ID) // If this fails, the next sweep does it.
+		l.Ended = new(recordOf(l.ref.ID, reply))
 	}
 	return nil
+}
+
+func (l *Lease) sendCommit(ctx context.Context, commit call) (fields, error) {
+	if l.noKeys {
+		return l.store.runForFields(ctx, commit)
+	}
+	l.buffers.mset.build(l.Assigned)
+	if l.store.conn.IsCluster() {
+		return l.commitInCluster(ctx, commit)
+	}
+	if len(l.Assigned) > maxKeysInStep {
+		return l.commitInTransaction(ctx, commit)
+	}
+	commit.rest = l.buffers.mset.args[1:]
+	commit.args["result_words"] = strconv.Itoa(len(commit.rest))
+	return l.store.runForFields(ctx, commit)
 }
 
 // commitInTransaction sends the result keys and the commit step as one transaction.
@@ -55,7 +73,7 @@ func (l *Lease) commitInTransaction(ctx context.Context, commit call) (fields, e
 		}
 		pipe := tx.TxPipeline()
 		written := pipe.Do(ctx, l.buffers.mset.args...)
-		committed := commit.addTo(ctx, pipe)
+		committed := commit.sendText(ctx, pipe) // A transaction cannot try twice.
 		_, err := pipe.Exec(ctx)
 		if redis.IsExecAbortError(err) {
 			// Only the command that was refused has the reason, such as a full Redis.
@@ -78,13 +96,13 @@ func (l *Lease) commitInTransaction(ctx context.Context, commit call) (fields, e
 
 // watchAndCheck starts the WATCH and then checks the lease, in one round trip.
 func (l *Lease) watchAndCheck(ctx context.Context, tx *redis.Tx) error {
-	check := l.call(checkLeaseStep, nil)
+	check := l.chunkCall(checkLeaseStep, nil)
 	pipe := tx.Pipeline()
 	pipe.Do(ctx, "watch", l.ref.recordKey(), l.ref.chunkKey(l.first))
-	check.addHashTo(ctx, pipe)
+	l.store.send(ctx, pipe, check)
 	_, err := pipe.Exec(ctx)
-	if redis.HasErrorPrefix(err, "NOSCRIPT") {
-		return check.runOn(ctx, tx).Err()
+	if lacksStep(err) {
+		return check.sendText(ctx, tx).Err()
 	}
 	return err
 }

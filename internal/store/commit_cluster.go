@@ -15,7 +15,7 @@ func (l *Lease) commitInCluster(ctx context.Context, commit call) (fields, error
 	reply, err := l.writeKeysThenCommit(ctx, commit)
 	lost := errors.Is(lostIfGone(err), ErrLeaseLost)
 	if lost && l.keysWrittenAhead {
-		if err := l.repairResultKeys(ctx); err != nil {
+		if err := l.store.repairResultKeys(ctx, l.assignedIDs()); err != nil {
 			return nil, err
 		}
 	}
@@ -23,7 +23,7 @@ func (l *Lease) commitInCluster(ctx context.Context, commit call) (fields, error
 }
 
 func (l *Lease) writeKeysThenCommit(ctx context.Context, commit call) (fields, error) {
-	if err := l.Renew(ctx); err != nil {
+	if err := l.store.run(ctx, l.chunkCall(checkLeaseStep, nil)).Err(); err != nil {
 		return nil, err
 	}
 	pipe := l.store.conn.Client.Pipeline()
@@ -38,55 +38,45 @@ func (l *Lease) writeKeysThenCommit(ctx context.Context, commit call) (fields, e
 	return l.store.runForFields(ctx, commit)
 }
 
-// repairResultKeys makes the keys that the lease wrote agree with the store. By now the
+// repairResultKeys makes the keys of some jobs of one chunk agree with the store. By now the
 // store may hold newer results, another batch of the same name, or nothing.
-func (l *Lease) repairResultKeys(ctx context.Context) error {
-	last := l.Assigned[len(l.Assigned)-1].ID.Number
-	stored, err := l.store.currentResults(ctx, l.ref.ID, tasks.Range{Min: l.first, Max: last})
-	if err != nil {
+func (s *Store) repairResultKeys(ctx context.Context, jobs []tasks.JobID) error {
+	numbers := tasks.Range{Min: jobs[0].Number, Max: jobs[len(jobs)-1].Number}
+	stored, err := s.keyedResults(ctx, jobs[0].Batch, numbers)
+	if err != nil && !errors.Is(err, tasks.ErrNotFound) {
 		return err
 	}
-	pipe := l.store.conn.Client.Pipeline()
-	for _, job := range l.Assigned {
-		result, exists := stored[job.ID.Number]
+	pipe := s.conn.Client.Pipeline()
+	for _, job := range jobs {
+		at := job.Number - numbers.Min
 		switch {
-		case !exists || result.Status == tasks.Canceled:
-			pipe.Unlink(ctx, resultKey(job.ID))
-		case result.Status == tasks.Pending:
+		case at >= len(stored) || stored[at].Status == tasks.Canceled:
+			pipe.Unlink(ctx, resultKey(job))
+		case stored[at].Status == tasks.Pending:
 			// The worker that will finish the job may be writing its key just now.
 		default:
-			pipe.Set(ctx, resultKey(job.ID), result.AppendJSON(nil, false), 0)
+			pipe.Set(ctx, resultKey(job), stored[at].AppendJSON(nil, false), 0)
 		}
 	}
 	_, err = pipe.Exec(ctx)
-	return l.store.conn.Explain(ctx, err)
+	return s.conn.Explain(ctx, err)
 }
 
-// currentResults returns, by number, those of the jobs that whichever batch has the name now holds.
-func (s *Store) currentResults(ctx context.Context, batch string, jobs tasks.Range) (map[int]*tasks.Result, error) {
-	ref := Ref{ID: batch}
-	first, err := s.ChunkOf(ctx, ref, jobs.Min)
-	if err != nil {
+// keyedResults returns those of the jobs that whichever batch has the name now holds, unless it has no result keys.
+func (s *Store) keyedResults(ctx context.Context, batch string, jobs tasks.Range) ([]tasks.Result, error) {
+	record, err := s.Record(ctx, Ref{ID: batch})
+	if err != nil || record.NoKeys {
 		return nil, err
 	}
-	results := map[int]*tasks.Result{}
-	for first <= jobs.Max {
-		chunk, err := s.Read(ctx, ReadParams{Ref: ref, First: first})
-		if errors.Is(err, tasks.ErrNotFound) {
-			return nil, nil
-		}
-		if err != nil {
-			return nil, err
-		}
-		if chunk.PastEnd {
-			break
-		}
-		for i := range chunk.Results {
-			results[first+i] = &chunk.Results[i]
-		}
-		first += len(chunk.Results)
+	return s.readRange(ctx, record.Ref, jobs, false)
+}
+
+func (l *Lease) assignedIDs() []tasks.JobID {
+	ids := make([]tasks.JobID, len(l.Assigned))
+	for i, job := range l.Assigned {
+		ids[i] = job.ID
 	}
-	return results, nil
+	return ids
 }
 
 // unlinkInCluster removes keys that may be on different masters.

@@ -19,6 +19,7 @@ var ErrLeaseLost = errors.New("the chunk is not this worker's")
 const (
 	codeGone       = "GONE"
 	codeConflict   = "CONFLICT"
+	codeOtherInput = "OTHERINPUT"
 	codeUnreadable = "UNREADABLE"
 	codeInputLost  = "INPUTLOST"
 	codeLeaseLost  = "LEASELOST"
@@ -48,6 +49,8 @@ func refusalIn(err error, ref Ref) error {
 		return GoneError(ref.ID)
 	case codeConflict:
 		return fmt.Errorf("%w: batch %s %s", tasks.ErrConflict, ref.ID, detail)
+	case codeOtherInput:
+		return otherInputError(ref.ID)
 	case codeUnreadable:
 		return unreadableError(ref.ID, detail)
 	case codeInputLost:
@@ -67,6 +70,11 @@ func GoneError(batch string) error {
 func InputLostError(batch string) error {
 	return fmt.Errorf("%w in batch %s: %w; submit the same input again under that name",
 		tasks.ErrUnreadable, batch, tasks.ErrInputLost)
+}
+
+func otherInputError(batch string) error {
+	return fmt.Errorf("%w: batch %s holds other input; choose another name, or delete it first",
+		tasks.ErrConflict, batch)
 }
 
 func unreadableError(batch, detail string) error {

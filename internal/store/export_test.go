@@ -10,4 +10,6 @@ import (
 func (l *Lease) MarkDamaged(ctx context.Context) error { return l.markDamaged(ctx, codec.ErrDamaged) }
 
 // RepairResultKeys is what a worker in a Cluster does when its commit is refused after it has written the keys.
-func (l *Lease) RepairResultKeys(ctx context.Context) error { return l.repairResultKeys(ctx) }
+func (l *Lease) RepairResultKeys(ctx context.Context) error {
+	return l.store.repairResultKeys(ctx, l.assignedIDs())
+}

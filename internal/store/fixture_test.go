@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,14 +14,14 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/puzzleq/puzzleq/internal/codec"
+	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/internal/testbed"
 	"github.com/puzzleq/puzzleq/producer"
 	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// fixtureJobs is the input of every batch in the fixtures, in three chunks. It must never change.
+// fixtureJobs is the input of every batch in the fixtures. It must never change.
 func fixtureJobs(t *testing.T) []tasks.Job {
 	puzzle := func(kind string, rows []string, params ...int) solver.Puzzle {
 		p, err := solver.NewPuzzle(kind, rows, params...)
@@ -48,6 +47,12 @@ func fixtureJobs(t *testing.T) []tasks.Job {
 	}
 }
 
+var fixtureStates = map[string]string{
+	"format-1.txt": "canceled canceled 6/6, done done 6/6, half submitting 0/3, running running 3/6, tight done 6/6",
+	"format-2.txt": "canceled canceled 6/6, done done 6/6, half submitting 0/3, packed running 3/6, " +
+		"running running 3/6, split running 1/6, tight done 6/6",
+}
+
 // A fixture is Redis commands, one a line, with every word quoted as in Go.
 func TestStoredDataOfEveryFormatOpens(t *testing.T) {
 	fixtures, err := filepath.Glob("testdata/format-*.txt")
@@ -61,17 +66,17 @@ func TestStoredDataOfEveryFormatOpens(t *testing.T) {
 			load(t, redis.Client, fixture)
 			client := testbed.Connect(t, redis.Config())
 			jobs := fixtureJobs(t)
-			var states []string
+			var batches, states []string
 			for batch, err := range client.Batches(t.Context(), "") {
 				testbed.Must(t, err)
+				batches = append(batches, batch.ID)
 				states = append(states, fmt.Sprint(batch.ID, " ", batch.State, " ", batch.Finished, "/", batch.Total))
 			}
 			slices.Sort(states)
-			testbed.SameLines(t, strings.Join(states, ", "),
-				"canceled canceled 6/6, done done 6/6, half submitting 0/3, running running 3/6, tight done 6/6")
+			testbed.SameLines(t, strings.Join(states, ", "), fixtureStates[filepath.Base(fixture)])
 
 			testbed.StartWorker(t, redis.Config())
-			for _, batch := range []string{"canceled", "done", "half", "running", "tight"} {
+			for _, batch := range batches {
 				_, err := client.Submit(t.Context(), producer.Jobs(jobs...), producer.SubmitOptions{Batch: batch})
 				testbed.Must(t, err)
 				_, err = client.Retry(t.Context(), batch, 1000)
@@ -99,10 +104,10 @@ func load(t *testing.T, client *redis.Client, fixture string) {
 	}
 }
 
-// When codec.Format rises, this writes the new fixture, and fails once to say so.
+// When store.Format rises, this writes the new fixture, and fails once to say so.
 func TestTheCurrentFormatHasAFixture(t *testing.T) {
 	b := newBed(t)
-	format := strconv.Itoa(codec.Format)
+	format := strconv.Itoa(store.Format)
 	if stored := b.redis.Client.HGet(t.Context(), "puzzleq:batch:{b}", "format").Val(); stored != format {
 		t.Fatalf("a new batch has the format %q, want %s", stored, format)
 	}
@@ -119,38 +124,41 @@ func TestTheCurrentFormatHasAFixture(t *testing.T) {
 // storeFixtureBatches leaves a batch in each state that a later release must open.
 func storeFixtureBatches(b bed) {
 	ctx := b.t.Context()
-	jobs := fixtureJobs(b.t)
-	whole := producer.Jobs(jobs...)
-	half := func(yield func(tasks.Job, error) bool) {
-		producer.Jobs(jobs[:4]...)(yield)
-		yield(tasks.Job{}, fs.ErrClosed)
-	}
+	b.jobs = fixtureJobs(b.t)
+	whole := []int{3, 2, 1}
 	for _, batch := range []struct {
-		name      string
-		input     iter.Seq2[tasks.Job, error]
-		maxStates int
-		committed []int // chunks, by their first jobs
-		leased    []int // chunks that a dead worker holds
+		params    store.BeginParams
+		chunks    []int // their sizes
+		committed int   // how many of them
+		leased    int   // how many more a dead worker holds
 	}{
-		{name: "done", input: whole, committed: []int{1, 4, 6}},
-		{name: "tight", input: whole, maxStates: 100, committed: []int{1, 4, 6}},
-		{name: "running", input: whole, committed: []int{1}, leased: []int{4}},
-		{name: "canceled", input: whole, committed: []int{4}},
-		{name: "half", input: half},
+		{params: store.BeginParams{ID: "done"}, chunks: whole, committed: 3},
+		{params: store.BeginParams{ID: "tight", MaxStates: 100}, chunks: whole, committed: 3},
+		{params: store.BeginParams{ID: "running"}, chunks: whole, committed: 1, leased: 1},
+		{params: store.BeginParams{ID: "packed", NoKeys: true}, chunks: whole, committed: 1},
+		{params: store.BeginParams{ID: "canceled"}, chunks: whole, committed: 1},
+		{params: store.BeginParams{ID: "split"}, chunks: []int{6}},
+		{params: store.BeginParams{ID: "half"}, chunks: []int{3}},
 	} {
 		const century = 100 * 365 * 24 * time.Hour
-		opts := producer.SubmitOptions{Batch: batch.name, MaxStates: batch.maxStates, Retention: century}
-		if _, err := b.client.Submit(ctx, batch.input, opts); err != nil && !errors.Is(err, fs.ErrClosed) {
-			b.t.Fatal(err)
+		batch.params.Retention = century
+		submission, _, err := b.appendChunks(batch.params, batch.chunks...)
+		testbed.Must(b.t, err)
+		if submission.ID != "half" {
+			b.seal(submission)
 		}
-		for _, first := range batch.committed {
-			testbed.Must(b.t, b.solveChunk(batch.name, first).Commit(ctx))
+		for range batch.committed {
+			testbed.Must(b.t, b.solveChunk(submission.ID).Commit(ctx))
+			testbed.Must(b.t, b.UpdateIndex(ctx, b.record(submission.ID)))
 		}
-		for _, first := range batch.leased {
-			b.solveChunk(batch.name, first)
+		for range batch.leased {
+			b.solveChunk(submission.ID)
 		}
 	}
 	testbed.Must(b.t, b.Cancel(ctx, "canceled"))
+	done, _, err := b.solveChunk("split").Split(ctx, store.SplitParams{Done: 1, PieceJobs: 3})
+	testbed.Must(b.t, err)
+	testbed.Must(b.t, done.Commit(ctx))
 }
 
 func dump(t *testing.T, client *redis.Client) string {

@@ -2,20 +2,17 @@ package store
 
 import (
 	"context"
-	"errors"
 	"strconv"
 	"time"
 
 	"github.com/redis/go-redis/v9"
-
-	"github.com/puzzleq/puzzleq/tasks"
 )
 
 // The index lists the batches, says when each should be swept, and sums up their backlog. In a Cluster it
 // cannot change in one step with a batch. So it is only a copy, which UpdateIndex brings up to date.
 
 var (
-	createdStep     = loadStep("created")
+	indexAddStep    = loadStep("index_add")
 	indexUpdateStep = loadStep("index_update")
 	indexDueStep    = loadStep("index_due")
 	indexListStep   = loadStep("index_list")
@@ -28,53 +25,23 @@ const (
 	maxClockSkew = time.Minute
 )
 
+var indexKeys = named{"system": systemKey, "batches": batchesKey, "due": dueKey, "shares": sharesKey}
+
 // An indexEntry is what the index knows of one batch.
 type indexEntry struct {
+	batch       string
 	readAt      time.Time
 	createdAt   time.Time // zero if the batch is gone
 	sweepAt     time.Time
 	jobsLeft    int
 	bytesToCome int
+	announce    bool // the change has yet to be announced
 }
 
-// UpdateIndex copies a batch's state to the index, or drops a batch that is gone.
-func (s *Store) UpdateIndex(ctx context.Context, id string) error {
-	_, err := s.updateIndex(ctx, id)
-	return err
-}
-
-// updateIndex also returns the memory that the results of all batches' unfinished jobs will take.
-func (s *Store) updateIndex(ctx context.Context, id string) (bytesToCome int, err error) {
-	entry, err := s.readIndexEntry(ctx, id)
-	if err != nil {
-		return 0, err
-	}
-	args := named{
-		"batch":    id,
-		"created":  "",
-		"read_at":  millis(entry.readAt),
-		"sweep_at": millis(entry.sweepAt),
-		"jobs":     strconv.Itoa(entry.jobsLeft),
-		"bytes":    strconv.Itoa(entry.bytesToCome),
-	}
-	if !entry.createdAt.IsZero() {
-		args["created"] = millis(entry.createdAt)
-	}
-	keys := named{"system": systemKey, "batches": batchesKey, "due": dueKey, "shares": sharesKey}
-	return s.run(ctx, call{step: indexUpdateStep, keys: keys, args: args}).Int()
-}
-
-// readIndexEntry reads from the batch itself what the index should know.
-// A batch is due for every sweep until it ends, and then not until it expires.
-func (s *Store) readIndexEntry(ctx context.Context, id string) (indexEntry, error) {
-	r, err := s.Record(ctx, Ref{ID: id})
-	if errors.Is(err, tasks.ErrNotFound) {
-		return s.readEntryOfHiddenBatch(ctx, id)
-	}
-	if err != nil {
-		return indexEntry{}, err
-	}
+// indexEntry makes a batch due for every sweep until it ends, and then not until it expires.
+func (r *Record) indexEntry() indexEntry {
 	entry := indexEntry{
+		batch:       r.ID,
 		readAt:      r.ReadAt,
 		createdAt:   r.CreatedAt,
 		sweepAt:     r.ReadAt,
@@ -85,18 +52,70 @@ func (s *Store) readIndexEntry(ctx context.Context, id string) (indexEntry, erro
 		untilExpiry := r.ExpiresAt.Sub(r.ReadAt)
 		entry.sweepAt = r.ReadAt.Add(min(untilExpiry, maxSweepDelay))
 	}
-	return entry, nil
+	return entry
 }
 
-// readEntryOfHiddenBatch is for a batch that was not found. If it has a record all the
-// same, it is being deleted or has just been created. Either way it is due for a sweep.
-func (s *Store) readEntryOfHiddenBatch(ctx context.Context, id string) (indexEntry, error) {
-	reply, err := s.runForFields(ctx, batchCall(createdStep, Ref{ID: id}, noChunk, nil))
-	if err != nil {
-		return indexEntry{}, err
-	}
+// entryOfDeleted reads the reply of a step about a batch that is being deleted, or is gone.
+func entryOfDeleted(batch string, reply fields) indexEntry {
 	now := reply.time("now")
-	return indexEntry{readAt: now, createdAt: reply.time("created"), sweepAt: now}, nil
+	return indexEntry{batch: batch, readAt: now, createdAt: reply.time("created"), sweepAt: now}
+}
+
+func (e indexEntry) update() call {
+	args := named{
+		"batch":    e.batch,
+		"created":  "",
+		"read_at":  millis(e.readAt),
+		"sweep_at": millis(e.sweepAt),
+		"announce": strconv.FormatBool(e.announce),
+		"jobs":     strconv.Itoa(e.jobsLeft),
+		"bytes":    strconv.Itoa(e.bytesToCome),
+	}
+	if !e.createdAt.IsZero() {
+		args["created"] = millis(e.createdAt)
+	}
+	return call{step: indexUpdateStep, keys: indexKeys, args: args}
+}
+
+func addToIndex(batch string) call {
+	return call{step: indexAddStep, keys: indexKeys, args: named{"batch": batch}}
+}
+
+// UpdateIndex copies the state of batches to the index.
+func (s *Store) UpdateIndex(ctx context.Context, records ...Record) error {
+	entries := make([]indexEntry, len(records))
+	for i := range records {
+		entries[i] = records[i].indexEntry()
+	}
+	return s.writeEntries(ctx, entries)
+}
+
+// AnnounceEnds is UpdateIndex for batches that commits have ended, and also wakes the clients that wait for them.
+func (s *Store) AnnounceEnds(ctx context.Context, records ...Record) error {
+	entries := make([]indexEntry, len(records))
+	for i := range records {
+		entries[i] = records[i].indexEntry()
+		entries[i].announce = true
+	}
+	return s.writeEntries(ctx, entries)
+}
+
+func (s *Store) writeEntries(ctx context.Context, entries []indexEntry) error {
+	calls := make([]call, len(entries))
+	for i, entry := range entries {
+		calls[i] = entry.update()
+	}
+	for _, reply := range s.runAll(ctx, calls) {
+		if err := reply.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// updateIndexForMemory is UpdateIndex, and returns the memory that the results of all unfinished jobs will take.
+func (s *Store) updateIndexForMemory(ctx context.Context, record *Record) (bytesToCome int, err error) {
+	return s.run(ctx, record.indexEntry().update()).Int()
 }
 
 // DueForSweep returns the IDs of up to count batches that should be swept, the longest due first.

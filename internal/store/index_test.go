@@ -20,19 +20,19 @@ func TestListingOutlivesItsCursor(t *testing.T) {
 func TestWorkersShareOneSweep(t *testing.T) {
 	b := newBed(t)
 	const workers = 50
-	turns := 0
+	sweeps := 0
 	began := time.Now()
 	for i := range 2 * workers {
 		report := store.Report{Done: tasks.Totals{Recoveries: 1}}
 		report.ID = fmt.Sprint("w", i/2) // Each report is sent twice.
-		sweep, err := b.Heartbeat(t.Context(), &report)
+		reply, err := b.Heartbeat(t.Context(), &report)
 		testbed.Must(t, err)
-		if sweep {
-			turns++
+		if reply.Sweep {
+			sweeps++
 		}
 	}
-	if most := 1 + int(2*time.Since(began)/store.HeartbeatInterval); turns < 1 || turns > most {
-		t.Errorf("got %d turns, want 1 to %d", turns, most)
+	if most := 1 + int(2*time.Since(began)/store.HeartbeatInterval); sweeps < 1 || sweeps > most {
+		t.Errorf("got %d sweeps, want 1 to %d", sweeps, most)
 	}
 	overview, err := b.Overview(t.Context())
 	if err != nil || overview.Totals.Recoveries != workers {

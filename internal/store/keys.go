@@ -20,31 +20,36 @@ func resultPrefix(batch string) string { return "puzzleq:result:" + batch + ":" 
 //
 //	format, epoch, created           are fixed when the batch is created
 //	priority, max_states, retention  are its settings
+//	no_keys                          is set if its jobs have no result keys
 //	sealed                           is set once it has all its jobs
 //	ended                            is when its last job finished, or it was canceled
 //	canceled, deleting               are set while that is so
 //	fault                            says how its stored data is damaged, if it is
 func (r Ref) recordKey() string { return "puzzleq:batch:{" + r.ID + "}" }
 
-// countsKey is a hash of the batch's counters. They are apart from the record so that one
-// commit does not change a key that another commit is watching.
+// countsKey is a hash of all that changes as the batch runs. That is apart from the record so
+// that one commit does not change a key that another commit is watching.
 //
 //	total, finished, malformed       count its jobs, as does a field for each status
 //	moves:N                          are the buckets of its histogram
 //	reserve                          is the bytes that all its results are expected to take
-//	touched                          is when its submitter was last heard from
+//	touched, last_digest             are when its submitter was last heard from, and the digest that it last stored
 //	mark, mark_at, base, base_at     are samples for its rate, as lua/lib/rate.lua describes
+//	tickets, last_ticket             are its tickets, as lua/lib/tickets.lua describes, and the highest number given
+//	claim:TOKEN                      are the chunks of a claim, as lua/lib/lease.lua describes
 func (r Ref) countsKey() string { return r.recordKey() + ":counts" }
 
 // chunkKey is a hash of the chunk that starts at job first:
 //
-//	input, digest, jobs              are its encoded jobs, their digest and their number
+//	input, bytes, jobs               are its encoded jobs, their size and their number
+//	digest                           is that of the chunk that was appended here, which a split may have cut since
 //	outcomes                         are its encoded results, once it has been committed
+//	since                            is when it last began to wait
 //	owner, claim:TOKEN               are its lease and its open attempts, as lua/lib/lease.lua describes
 func (r Ref) chunkKey(first int) string { return r.chunkPrefix() + strconv.Itoa(first) }
 
-// chunkPrefix lets a step reach chunks that it cannot name beforehand. The step takes it as a key, though no
-// such key exists. A Cluster then refuses the step while the slot moves, when a chunk could be on either master.
+// chunkPrefix is how a step reaches chunks. The step takes it as a key, though no such key
+// exists. A Cluster then refuses the step while the slot moves, when a chunk could be on either master.
 func (r Ref) chunkPrefix() string { return r.recordKey() + ":chunk:" }
 
 // These four are sorted sets of chunks, each named by the number of its first job.
@@ -61,12 +66,11 @@ func (r Ref) leasesKey() string { return r.recordKey() + ":leases" }
 // failedKey has the finished chunks that have failed jobs, in order.
 func (r Ref) failedKey() string { return r.recordKey() + ":failed" }
 
-// keys are the keys of a step about the batch, and about its chunk that starts at job first.
-func (r Ref) keys(first int) named {
+// keys are the keys of a step about the batch.
+func (r Ref) keys() named {
 	return named{
 		"record":  r.recordKey(),
 		"counts":  r.countsKey(),
-		"chunk":   r.chunkKey(first),
 		"chunks":  r.chunksKey(),
 		"waiting": r.waitingKey(),
 		"leases":  r.leasesKey(),

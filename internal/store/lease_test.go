@@ -3,6 +3,7 @@ package store_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"testing"
@@ -17,14 +18,14 @@ import (
 func TestAChunkCountsOnce(t *testing.T) {
 	b := newBed(t)
 	lease := b.solve()
-	if _, err := b.claim("b", 1); !errors.Is(err, store.ErrLeaseLost) {
+	if _, err := b.claim("b"); !errors.Is(err, store.ErrLeaseLost) {
 		t.Errorf("a second delivery of a leased chunk: got %v", err)
 	}
 	testbed.Must(t, lease.Commit(t.Context()))
 	if err := lease.Commit(t.Context()); !errors.Is(err, store.ErrLeaseLost) {
 		t.Errorf("a repeated commit: got %v", err)
 	}
-	if _, err := b.claim("b", 1); !errors.Is(err, store.ErrLeaseLost) {
+	if _, err := b.claim("b"); !errors.Is(err, store.ErrLeaseLost) {
 		t.Errorf("a second delivery of a finished chunk: got %v", err)
 	}
 	b.whole()
@@ -32,9 +33,11 @@ func TestAChunkCountsOnce(t *testing.T) {
 
 func TestAClaimCanBeRepeated(t *testing.T) {
 	b := newBed(t)
-	lease, err := b.claim("b", 1)
+	lease, err := b.claim("b")
 	testbed.Must(t, err)
-	testbed.Must(t, lease.Claim(t.Context()))
+	_, err = lease.Claim(t.Context(), slots)
+	testbed.Must(t, err)
+	testbed.Must(t, lease.Load(t.Context()))
 	if len(lease.Assigned) != len(b.jobs) || len(lease.Deaths) > 0 {
 		t.Errorf("got %d jobs and the deaths %v, want %d and none", len(lease.Assigned), lease.Deaths, len(b.jobs))
 	}
@@ -57,7 +60,7 @@ func (b bed) wantRefusedCommit(late *store.Lease) {
 	if !errors.Is(err, store.ErrLeaseLost) || b.resultKeys() > 0 {
 		b.t.Fatalf("got %v and %d result keys", err, b.resultKeys())
 	}
-	_, err = late.Release(ctx)
+	_, err = late.Release(ctx, true)
 	testbed.Must(b.t, err)
 	_, err = b.client.Retry(ctx, "b", 0)
 	testbed.Must(b.t, err)
@@ -67,19 +70,21 @@ func (b bed) wantRefusedCommit(late *store.Lease) {
 
 func TestALateCommitChangesNothing(t *testing.T) {
 	for name, overtake := range overtakers {
-		t.Run(name, func(t *testing.T) {
-			b := newBed(t)
-			late := b.solve()
-			overtake(b)
-			b.wantRefusedCommit(late)
-		})
+		for _, jobs := range []int{fewJobs, manyJobs} {
+			t.Run(fmt.Sprint(name, ", ", jobs, " jobs"), func(t *testing.T) {
+				b := newBedOf(t, jobs)
+				late := b.solve()
+				overtake(b)
+				b.wantRefusedCommit(late)
+			})
+		}
 	}
 }
 
 func TestACommitOvertakenAfterItsCheckChangesNothing(t *testing.T) {
 	for name, overtake := range overtakers {
 		t.Run(name, func(t *testing.T) {
-			b := newBed(t)
+			b := newBedOf(t, manyJobs)
 			late := b.solve()
 			b.conn.Client.AddHook(beforeTransactions(sync.OnceFunc(func() { overtake(b) })))
 			b.wantRefusedCommit(late)
@@ -106,14 +111,14 @@ func (beforeTransactions) DialHook(next redis.DialHook) redis.DialHook { return 
 func TestAReleasedChunkGoesToTheFront(t *testing.T) {
 	b := newBed(t)
 	lease := b.solve()
-	waiting, err := lease.Release(t.Context())
-	if err != nil || len(waiting) != 1 {
-		t.Fatalf("got %+v, %v; want one chunk", waiting, err)
+	tickets, err := lease.Release(t.Context(), true)
+	if err != nil || len(tickets) != 1 {
+		t.Fatalf("got %+v, %v; want one ticket", tickets, err)
 	}
-	if chunk := waiting[0]; !chunk.Front || chunk.Delivery.First != 1 {
-		t.Errorf("got %+v, want the first chunk, for the front queue", chunk)
+	if ticket := tickets[0]; ticket.Queue != store.FrontQueue || ticket.First != 1 {
+		t.Errorf("got %+v, want the first chunk, for the front queue", ticket)
 	}
-	if again, err := lease.Release(t.Context()); err != nil || len(again) > 0 {
+	if again, err := lease.Release(t.Context(), true); err != nil || len(again) > 0 {
 		t.Errorf("a repeated release: got %+v, %v", again, err)
 	}
 }
@@ -125,7 +130,7 @@ func TestOnlyWorkersThatNeverReturnCountAsDeaths(t *testing.T) {
 	dying := b.solve()
 	testbed.Must(t, dying.NoteJob(t.Context(), 7))
 	b.expireLease()
-	_, err := cutOff.Release(t.Context())
+	_, err := cutOff.Release(t.Context(), true)
 	testbed.Must(t, err)
 	if deaths := b.solve().Deaths; !slices.Equal(deaths, []store.Death{{NotedJob: 7}}) {
 		t.Errorf("got deaths at %v, want one, at job 7", deaths)
@@ -134,14 +139,14 @@ func TestOnlyWorkersThatNeverReturnCountAsDeaths(t *testing.T) {
 
 func TestAClaimThatWasOvertakenIsNoDeath(t *testing.T) {
 	b := newBed(t)
-	cutOff, err := b.claim("b", 1) // Its worker never saw this reply, and so will claim again.
+	cutOff, err := b.claim("b") // Its worker never saw this reply, and so will claim again.
 	testbed.Must(t, err)
 	b.expireLease()
 	other := b.solve()
-	if err := cutOff.Claim(t.Context()); !errors.Is(err, store.ErrLeaseLost) {
+	if _, err := cutOff.Claim(t.Context(), slots); !errors.Is(err, store.ErrLeaseLost) {
 		t.Fatalf("got %v, want ErrLeaseLost", err)
 	}
-	_, err = other.Release(t.Context())
+	_, err = other.Release(t.Context(), true)
 	testbed.Must(t, err)
 	if deaths := b.solve().Deaths; len(deaths) > 0 {
 		t.Errorf("got the deaths %v, want none", deaths)
@@ -149,7 +154,11 @@ func TestAClaimThatWasOvertakenIsNoDeath(t *testing.T) {
 }
 
 func TestAFullRedisRefusesOnlyNewWork(t *testing.T) {
-	b := newBed(t)
+	t.Run("few jobs", func(t *testing.T) { testAFullRedis(t, newBed(t)) })
+	t.Run("many jobs", func(t *testing.T) { testAFullRedis(t, newBedOf(t, manyJobs)) })
+}
+
+func testAFullRedis(t *testing.T, b bed) {
 	lease := b.solve()
 	testbed.Must(t, b.redis.Client.ConfigSet(t.Context(), "maxmemory", "1").Err())
 
@@ -157,10 +166,10 @@ func TestAFullRedisRefusesOnlyNewWork(t *testing.T) {
 	if err := lease.Commit(t.Context()); !errors.Is(err, tasks.ErrFull) {
 		t.Errorf("a commit: got %v, want ErrFull", err)
 	}
-	if waiting, err := lease.Release(t.Context()); err != nil || len(waiting) != 1 {
-		t.Errorf("a release: got %+v, %v", waiting, err)
+	if tickets, err := lease.Release(t.Context(), true); err != nil || len(tickets) != 1 {
+		t.Errorf("a release: got %+v, %v", tickets, err)
 	}
-	if _, err := b.claim("b", 1); !errors.Is(err, tasks.ErrFull) {
+	if _, err := b.claim("b"); !errors.Is(err, tasks.ErrFull) {
 		t.Errorf("a claim: got %v, want ErrFull", err)
 	}
 

@@ -4,58 +4,99 @@ import (
 	"context"
 	"strconv"
 
-	"github.com/redis/go-redis/v9"
-
 	"github.com/puzzleq/puzzleq/internal/codec"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-var readStep = loadStep("read")
+var (
+	readStep   = loadStep("read")
+	forgetStep = loadStep("forget")
+)
 
-// ReadParams say which chunk to read, and how.
+// readBytes is the size at which a Read takes no further chunk.
+const readBytes = 512 << 10
+
+// ReadParams say which chunks to read, and how.
 type ReadParams struct {
 	Ref    Ref
-	First  int            // the number of the chunk's first job
-	Boards bool           // read the jobs' boards too
-	Final  bool           // read no results unless every job of the chunk has its last status
-	Reuse  []tasks.Result // memory for the results, if there is any
+	Job    int  // start at the chunk that holds this job
+	Chunks int  // the most to read
+	Boards bool // read the jobs' boards too
+	Final  bool // stop at a chunk unless all its jobs have their last status
 }
 
-// A Chunk is one chunk's results, with the state of its batch at the same moment.
-type Chunk struct {
-	Results  []tasks.Result // empty if PastEnd, or if the caller asked for Final and the chunk is unfinished
-	PastEnd  bool           // the batch has no job of that number so far
-	Sealed   bool           // the batch has all its jobs
+// A Page is some chunks in a row, still encoded, with the state of their batch at the same moment.
+// It has none if the batch has no such job so far, or if the first is not Final as asked.
+type Page struct {
+	Ref      Ref
+	Total    int  // the jobs that the batch has so far
+	Sealed   bool // those are all
 	Canceled bool
+	Record   Record // set only if there is no chunk
+
+	wanted int // a job that the next chunk must hold
+	first  int // the first job of that chunk
+	chunks []storedChunk
 }
 
-// Read returns one chunk as it stands.
-func (s *Store) Read(ctx context.Context, params ReadParams) (Chunk, error) {
-	reply, err := s.runForFields(ctx, batchCall(readStep, params.Ref, params.First, named{
+// A storedChunk has its outcomes, its input or both.
+type storedChunk struct{ input, outcomes string }
+
+// Read returns chunks as they stand.
+func (s *Store) Read(ctx context.Context, params ReadParams) (Page, error) {
+	reply, err := s.runForFields(ctx, batchCall(readStep, params.Ref, named{
+		"job":    strconv.Itoa(params.Job),
+		"count":  strconv.Itoa(params.Chunks),
 		"boards": strconv.FormatBool(params.Boards),
 		"final":  strconv.FormatBool(params.Final),
 	}))
 	if err != nil {
-		return Chunk{}, err
+		return Page{}, err
 	}
-	chunk := Chunk{PastEnd: reply.has("past"), Sealed: reply.has("sealed"), Canceled: reply.has("canceled")}
-	if chunk.PastEnd || reply.has("unfinished") {
-		return chunk, nil
+	page := Page{
+		Ref:      Ref{ID: params.Ref.ID, Epoch: reply["epoch"]},
+		Total:    reply.int("total"),
+		Sealed:   reply.has("sealed"),
+		Canceled: reply.has("canceled"),
+		wanted:   params.Job,
+		first:    reply.int("first"),
 	}
+	for n := 1; n <= reply.int("count"); n++ {
+		suffix := strconv.Itoa(n)
+		chunk := storedChunk{input: reply["input:"+suffix], outcomes: reply["outcomes:"+suffix]}
+		page.chunks = append(page.chunks, chunk)
+	}
+	if !page.HasNext() {
+		page.Record = recordOf(params.Ref.ID, reply)
+	}
+	return page, nil
+}
 
-	first := tasks.JobID{Batch: params.Ref.ID, Number: params.First}
-	if reply.has("outcomes") && !params.Boards {
-		chunk.Results, err = codec.Decode(params.Reuse, first, reply["outcomes"])
-	} else {
-		chunk.Results, err = codec.DecodeWithBoards(params.Reuse, first, reply["input"], reply["outcomes"])
-	}
+// HasNext reports whether a chunk is left for Next.
+func (p *Page) HasNext() bool { return len(p.chunks) > 0 }
+
+// Next returns all the results of the next chunk, in the memory of reuse.
+func (p *Page) Next(reuse []tasks.Result) ([]tasks.Result, error) {
+	results, err := p.chunks[0].decode(reuse, tasks.JobID{Batch: p.Ref.ID, Number: p.first})
 	if err != nil {
-		return Chunk{}, unreadableError(first.Batch, chunkDamage(first.Number, err))
+		return nil, unreadableError(p.Ref.ID, chunkDamage(p.first, err))
 	}
-	if chunk.Canceled {
-		cancelPending(chunk.Results)
+	p.chunks = p.chunks[1:]
+	p.first += len(results)
+	if p.first <= p.wanted {
+		return nil, unreadableError(p.Ref.ID, "the chunk with job "+strconv.Itoa(p.wanted)+" is missing")
 	}
-	return chunk, nil
+	if p.Canceled {
+		cancelPending(results)
+	}
+	return results, nil
+}
+
+func (c storedChunk) decode(reuse []tasks.Result, first tasks.JobID) ([]tasks.Result, error) {
+	if c.input == "" && c.outcomes != "" {
+		return codec.Decode(reuse, first, c.outcomes)
+	}
+	return codec.DecodeWithBoards(reuse, first, c.input, c.outcomes)
 }
 
 // cancelPending gives jobs the status canceled. That is never stored, since a retry undoes it.
@@ -67,16 +108,33 @@ func cancelPending(results []tasks.Result) {
 	}
 }
 
-// ChunkOf returns the first job of the last chunk that starts at or before a job, or 1 if there is none.
-func (s *Store) ChunkOf(ctx context.Context, ref Ref, job int) (int, error) {
-	firsts, err := s.conn.Client.ZRangeArgs(ctx, redis.ZRangeArgs{
-		Key: ref.chunksKey(), Start: job, Stop: 1, ByScore: true, Rev: true, Count: 1,
-	}).Result()
-	if err != nil {
-		return 0, s.conn.Explain(ctx, err)
+// readRange returns those of a few jobs that the batch has.
+func (s *Store) readRange(ctx context.Context, ref Ref, jobs tasks.Range, boards bool) ([]tasks.Result, error) {
+	const chunksAtOnce = 4
+	var found []tasks.Result
+	var page Page
+	for next := jobs.Min; next <= jobs.Max; next = jobs.Min + len(found) {
+		var err error
+		if !page.HasNext() {
+			page, err = s.Read(ctx, ReadParams{Ref: ref, Job: next, Chunks: chunksAtOnce, Boards: boards})
+		}
+		if err != nil {
+			return nil, err
+		}
+		if !page.HasNext() {
+			break
+		}
+		results, err := page.Next(nil)
+		if err != nil {
+			return nil, err
+		}
+		first := results[0].ID.Number
+		found = append(found, results[next-first:min(jobs.Max+1-first, len(results))]...)
 	}
-	if len(firsts) == 0 {
-		return 1, nil
-	}
-	return strconv.Atoi(firsts[0])
+	return found, nil
+}
+
+// Forget frees the chunks that end before a job, which must be finished. Nobody can read them after that.
+func (s *Store) Forget(ctx context.Context, batch string, job int) error {
+	return s.run(ctx, batchCall(forgetStep, Ref{ID: batch}, named{"job": strconv.Itoa(job)})).Err()
 }

@@ -2,7 +2,7 @@ package store
 
 import (
 	"context"
-	"strconv"
+	"encoding/json"
 	"time"
 
 	"github.com/puzzleq/puzzleq/tasks"
@@ -10,29 +10,50 @@ import (
 
 var reclaimStep = loadStep("reclaim")
 
-// reclaimLimit is the most waiting chunks, and the most leased ones, that one Reclaim takes.
+// reclaimLimit is the most leased chunks that one Reclaim takes from a batch.
 const reclaimLimit = 256
 
-// ReclaimParams tell Reclaim what has become of a batch's tasks.
+// ReclaimParams tell Reclaim what has become of the tasks.
 type ReclaimParams struct {
-	// A chunk that began to wait before the cutoff of its queue no longer has a task there.
-	FrontQueueCutoff    time.Time
-	PriorityQueueCutoff time.Time // for the queue of the batch's priority
+	// Cutoffs has every queue. A ticket that was issued before the cutoff of its queue no longer has a task there.
+	Cutoffs map[Queue]time.Time
 
-	// Dequeued are the batch's tasks that workers have taken and not finished.
-	Dequeued []tasks.Delivery
-
-	// ToFront sends the new tasks to the front queue, past the backlog.
-	ToFront bool
+	// Dequeued are the tasks that workers have taken and not finished, by batch.
+	Dequeued map[string][]tasks.Delivery
 }
 
-// Reclaim makes a batch's lost chunks wait anew, and returns them, since each needs a task. A chunk is lost if
-// its lease has run out, or if it waits for a task that will not come. lua/reclaim.lua has the rules.
-func (s *Store) Reclaim(ctx context.Context, ref Ref, params ReclaimParams) ([]WaitingChunk, error) {
-	return s.runForChunks(ctx, batchCall(reclaimStep, ref, noChunk, named{
-		"front_cutoff":    millis(params.FrontQueueCutoff),
-		"priority_cutoff": millis(params.PriorityQueueCutoff),
-		"dequeued":        jsonList(params.Dequeued),
-		"to_front":        strconv.FormatBool(params.ToFront),
-	}))
+// Reclaimed is what Reclaim did for one batch.
+type Reclaimed struct {
+	ID      string
+	Err     error // if it is set, the fields below are not
+	Record  Record
+	Tickets []Ticket
+	Jobs    int // those that had no task or no worker any more
+}
+
+// Reclaim replaces the lost tickets of some batches, and makes their lost chunks
+// wait again, in one round trip. lua/reclaim.lua has the rules.
+func (s *Store) Reclaim(ctx context.Context, batches []string, params ReclaimParams) []Reclaimed {
+	cutoffMillis := map[Queue]int64{}
+	for queue, cutoff := range params.Cutoffs {
+		cutoffMillis[queue] = cutoff.UnixMilli()
+	}
+	cutoffs, _ := json.Marshal(cutoffMillis) // Numbers always marshal.
+
+	calls := make([]call, len(batches))
+	for i, id := range batches {
+		args := named{"cutoffs": string(cutoffs), "dequeued": jsonList(params.Dequeued[id])}
+		calls[i] = batchCall(reclaimStep, Ref{ID: id}, args)
+	}
+	all := make([]Reclaimed, len(batches))
+	for i, reply := range s.runAll(ctx, calls) {
+		id := batches[i]
+		f, err := fieldsIn(reply)
+		if err != nil {
+			all[i] = Reclaimed{ID: id, Err: err}
+			continue
+		}
+		all[i] = Reclaimed{ID: id, Record: recordOf(id, f), Tickets: ticketsOf(id, f), Jobs: f.int("recovered")}
+	}
+	return all
 }

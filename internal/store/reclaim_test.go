@@ -13,42 +13,47 @@ import (
 // allTasksQueued describes queues whose heads are older than any task of the test.
 func allTasksQueued() store.ReclaimParams {
 	longAgo := time.Now().Add(-time.Hour)
-	return store.ReclaimParams{FrontQueueCutoff: longAgo, PriorityQueueCutoff: longAgo, ToFront: true}
+	return store.ReclaimParams{Cutoffs: map[store.Queue]time.Time{
+		store.FrontQueue:               longAgo,
+		store.StartQueue(tasks.Normal): longAgo,
+		store.MainQueue(tasks.Normal):  longAgo,
+	}}
 }
 
-// The one chunk of a bed holds a batch's first jobs, so its task is in the front queue.
+// The one chunk of a bed is the first of its batch, so its ticket is for the start queue.
 
 func TestReclaimLeavesQueuedAndLeasedChunksAlone(t *testing.T) {
 	b := newBed(t)
 	params := allTasksQueued()
-	params.PriorityQueueCutoff = time.Now().Add(time.Hour)
-	if jobs := b.reclaim(params); jobs != 0 {
-		t.Errorf("reclaimed %d jobs whose task is in the queue", jobs)
+	params.Cutoffs[store.MainQueue(tasks.Normal)] = time.Now().Add(time.Hour)
+	if got := b.reclaim(params); got.Jobs != 0 || len(got.Tickets) > 0 {
+		t.Errorf("got %+v for a chunk whose task is in the queue", got)
 	}
 	b.solve()
-	params.FrontQueueCutoff = time.Now().Add(time.Hour)
-	if jobs := b.reclaim(params); jobs != 0 {
-		t.Errorf("reclaimed %d jobs under a live lease", jobs)
+	params.Cutoffs[store.StartQueue(tasks.Normal)] = time.Now().Add(time.Hour)
+	if got := b.reclaim(params); got.Jobs != 0 || len(got.Tickets) > 0 {
+		t.Errorf("got %+v for a chunk under a live lease", got)
 	}
 }
 
-func TestALostFrontTaskIsNotHiddenByTheBacklog(t *testing.T) {
+func TestALostTaskIsNotHiddenByTheBacklogOfAnotherQueue(t *testing.T) {
 	b := newBed(t)
 	params := allTasksQueued()
-	params.FrontQueueCutoff = time.Now().Add(time.Minute)
-	if jobs := b.reclaim(params); jobs != len(b.jobs) {
-		t.Errorf("reclaimed %d jobs, want %d", jobs, len(b.jobs))
+	params.Cutoffs[store.StartQueue(tasks.Normal)] = time.Now().Add(time.Minute)
+	got := b.reclaim(params)
+	if got.Jobs != len(b.jobs) || len(got.Tickets) != 1 || got.Tickets[0].Queue != store.FrontQueue {
+		t.Errorf("got %+v, want all the jobs, and one ticket for the front queue", got)
 	}
 }
 
-func TestADequeuedChunkIsReclaimedAtTheSecondCall(t *testing.T) {
+func TestADequeuedTicketIsReplacedAtTheSecondCall(t *testing.T) {
 	b := newBed(t)
-	waiting, err := b.solve().Release(t.Context())
+	tickets, err := b.solve().Release(t.Context(), true)
 	testbed.Must(t, err)
 	params := allTasksQueued()
-	params.Dequeued = []tasks.Delivery{waiting[0].Delivery}
-	first := b.reclaim(params)
-	second := b.reclaim(params)
+	params.Dequeued = map[string][]tasks.Delivery{"b": {tickets[0].Delivery}}
+	first := b.reclaim(params).Jobs
+	second := b.reclaim(params).Jobs
 	if first != 0 || second != len(b.jobs) {
 		t.Errorf("reclaimed %d jobs and then %d, want 0 and %d", first, second, len(b.jobs))
 	}
@@ -58,9 +63,10 @@ func TestOutdatedTasksCauseNoReclaim(t *testing.T) {
 	b := newBed(t)
 	params := allTasksQueued()
 	// They are more than Lua can take as the arguments of one call.
-	params.Dequeued = slices.Repeat([]tasks.Delivery{{First: 1, At: 1}}, 10_000)
+	outdated := slices.Repeat([]tasks.Delivery{{First: 1, At: 1}, {Ticket: 1, At: 1}}, 5000)
+	params.Dequeued = map[string][]tasks.Delivery{"b": outdated}
 	for range 2 {
-		if jobs := b.reclaim(params); jobs != 0 {
+		if jobs := b.reclaim(params).Jobs; jobs != 0 {
 			t.Errorf("reclaimed %d jobs", jobs)
 		}
 	}

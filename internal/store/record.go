@@ -29,16 +29,26 @@ type Record struct {
 
 // Record reads a batch, at a cost that does not depend on its size.
 func (s *Store) Record(ctx context.Context, ref Ref) (Record, error) {
-	f, err := s.runForFields(ctx, batchCall(recordStep, ref, noChunk, nil))
+	return s.runForRecord(ctx, batchCall(recordStep, ref, nil))
+}
+
+// runForRecord runs a step that replies with a batch's status.
+func (s *Store) runForRecord(ctx context.Context, c call) (Record, error) {
+	status, err := s.runForFields(ctx, c)
 	if err != nil {
 		return Record{}, err
 	}
+	return recordOf(c.ref.ID, status), nil
+}
+
+// recordOf reads what batch.status returns in Lua.
+func recordOf(id string, f fields) Record {
 	r := Record{
-		Ref:    Ref{ID: ref.ID, Epoch: f["epoch"]},
+		Ref:    Ref{ID: id, Epoch: f["epoch"]},
 		Sealed: f.has("sealed"),
 		ReadAt: f.time("now"),
 		Batch: tasks.Batch{
-			ID:        ref.ID,
+			ID:        id,
 			Total:     f.int("total"),
 			Finished:  f.int("finished"),
 			Malformed: f.int("malformed"),
@@ -52,6 +62,7 @@ func (s *Store) Record(ctx context.Context, ref Ref) (Record, error) {
 			Histogram: histogramOf(f),
 			Priority:  tasks.Priority(f["priority"]),
 			MaxStates: f.int("max_states"),
+			NoKeys:    f.has("no_keys"),
 			CreatedAt: f.time("created"),
 			EndedAt:   f.time("ended"),
 		},
@@ -62,7 +73,7 @@ func (s *Store) Record(ctx context.Context, ref Ref) (Record, error) {
 	} else {
 		r.completeUnfinished(f, retention)
 	}
-	return r, nil
+	return r
 }
 
 // completeEnded sets what follows from the stored fields of a batch that has ended.

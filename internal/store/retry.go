@@ -1,10 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strconv"
-	"time"
 
 	"github.com/redis/go-redis/v9"
 
@@ -18,15 +18,15 @@ var (
 )
 
 // Restart lets the chunks of a canceled or damaged batch be claimed again, and raises any batch's
-// search budget to at least maxStates. It returns the time of that, on Redis's clock.
-// Workers have dropped the tasks that were sent before then, so the caller should Reclaim their chunks.
-func (s *Store) Restart(ctx context.Context, ref Ref, maxStates int) (time.Time, error) {
+// search budget to at least maxStates. It returns the batch as it then is.
+func (s *Store) Restart(ctx context.Context, id string, maxStates int) (Record, []Ticket, error) {
 	args := named{"max_states": strconv.Itoa(maxStates)}
-	reply, err := s.runForFields(ctx, batchCall(restartStep, ref, noChunk, args))
+	reply, err := s.runForFields(ctx, batchCall(restartStep, Ref{ID: id}, args))
 	if err != nil {
-		return time.Time{}, err
+		return Record{}, nil, err
 	}
-	return reply.time("now"), s.UpdateIndex(ctx, ref.ID)
+	record := recordOf(id, reply)
+	return record, ticketsOf(id, reply), s.UpdateIndex(ctx, record)
 }
 
 // NextFailedChunk returns the first job of the first chunk with failed jobs that starts after a job.
@@ -42,8 +42,8 @@ func (s *Store) NextFailedChunk(ctx context.Context, ref Ref, after int) (first 
 }
 
 // Reopen makes the failed jobs of a finished chunk pending again, and removes their result
-// keys. It returns the chunk, which needs a task, unless another caller has just reopened it.
-func (s *Store) Reopen(ctx context.Context, ref Ref, first int) ([]WaitingChunk, error) {
+// keys. It does nothing if another caller has just reopened the chunk.
+func (s *Store) Reopen(ctx context.Context, ref Ref, first int) ([]Ticket, error) {
 	stored, err := s.conn.Client.HGet(ctx, ref.chunkKey(first), "outcomes").Result()
 	if err != nil && !errors.Is(err, redis.Nil) {
 		return nil, s.conn.Explain(ctx, err)
@@ -52,36 +52,35 @@ func (s *Store) Reopen(ctx context.Context, ref Ref, first int) ([]WaitingChunk,
 	if err != nil {
 		return nil, unreadableError(ref.ID, chunkDamage(first, err))
 	}
+	var failed []tasks.JobID
 	var resultKeys []string
 	for i := range results {
 		if results[i].Status == tasks.Failed {
 			results[i].Outcome = tasks.Outcome{Status: tasks.Pending}
+			failed = append(failed, results[i].ID)
 			resultKeys = append(resultKeys, resultKey(results[i].ID))
 		}
 	}
-	if len(resultKeys) == 0 {
+	if len(failed) == 0 {
 		return nil, nil
 	}
 
-	keysForStep := resultKeys
 	if s.conn.IsCluster() {
-		keysForStep = nil
-	}
-	waiting, err := s.runForChunks(ctx, batchCall(reopenStep, ref, first, named{
-		"old_outcomes": stored,
-		"new_outcomes": new(codec.Encoder).Outcomes(results),
-		"jobs":         strconv.Itoa(len(resultKeys)),
-		"result_keys":  jsonList(keysForStep),
-	}))
-	if err != nil {
-		return nil, err
-	}
-	if s.conn.IsCluster() && len(waiting) > 0 {
-		// These go before the caller sends the chunk's task. Only a delay of
-		// seconds here could let a worker write new keys first, which would then be lost.
+		// The keys go first, since a worker may claim the chunk the moment that it waits.
 		if err := s.unlinkInCluster(ctx, resultKeys); err != nil {
 			return nil, err
 		}
+		resultKeys = nil
 	}
-	return waiting, nil
+	reply, err := s.runForFields(ctx, batchCall(reopenStep, ref, named{
+		"first":        strconv.Itoa(first),
+		"old_outcomes": stored,
+		"new_outcomes": new(codec.Encoder).Outcomes(results),
+		"jobs":         strconv.Itoa(len(failed)),
+		"result_keys":  jsonList(resultKeys),
+	}))
+	if s.conn.IsCluster() && !reply.has("reopened") {
+		return nil, cmp.Or(err, s.repairResultKeys(ctx, failed))
+	}
+	return ticketsOf(ref.ID, reply), err
 }

@@ -12,54 +12,41 @@
 //	                                   reopen
 //
 // Each arrow is one step, and each step is safe to repeat, since a reply can be lost.
+// One more step, split, cuts a leased chunk into leased and waiting ones.
 //
-// The store knows nothing of asynq. A step that makes a chunk wait returns it as a
-// WaitingChunk, and the caller has package dispatch send a task for it. If the caller dies
-// before that, the chunk waits with no task. If a worker dies, its chunk stays leased.
+// The store knows nothing of asynq. A step that leaves chunks waiting may return
+// Tickets, and the caller has package dispatch send a task for each. If the caller dies
+// before that, the ticket has no task. If a worker dies, its chunk stays leased.
 // Reclaim, which workers call in their sweeps, finds both.
 package store
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/puzzleq/puzzleq/internal/redisconn"
-	"github.com/puzzleq/puzzleq/tasks"
 )
+
+// Format is the version of what this release stores for a new batch. It reads every earlier one as it is.
+// Format 2 added tickets, chunks that are cut by time, and batches without result keys.
+const Format = 2
 
 // A Store reads and changes the state in one Redis. It is safe for concurrent use.
 type Store struct {
 	conn *redisconn.Conn
+
+	mu        sync.Mutex
+	sentSteps map[*script]bool // those whose text Redis has been sent
 }
 
 // New returns the store that a connection leads to.
-func New(conn *redisconn.Conn) *Store { return &Store{conn: conn} }
+func New(conn *redisconn.Conn) *Store { return &Store{conn: conn, sentSteps: map[*script]bool{}} }
 
 // A Ref names a batch. With an Epoch, it does not match a later batch of the same name.
 type Ref struct {
 	ID    string
 	Epoch string // random, and fixed when the batch is created
-}
-
-// frontJobs is how many of a batch's first jobs go to the front queue, with the rest of their chunks.
-const frontJobs = 16
-
-// A WaitingChunk is a chunk that waits for a worker, and so needs a task.
-type WaitingChunk struct {
-	Delivery tasks.Delivery // the payload of the task
-	Front    bool           // the task goes to the front queue, and not to that of the Priority
-	Priority tasks.Priority
-	Jobs     int // how many it has; only Reclaim and Purge say
-}
-
-// waitingChunkOf reads what waiting.describe returns in Lua.
-func waitingChunkOf(batch string, f fields) WaitingChunk {
-	return WaitingChunk{
-		Delivery: tasks.Delivery{Batch: batch, Epoch: f["epoch"], First: f.int("first"), At: f.int64("since")},
-		Front:    f.has("front"),
-		Priority: tasks.Priority(f["priority"]),
-		Jobs:     f.int("jobs"),
-	}
 }
 
 // HeartbeatInterval is how often workers and submitters show that they are alive.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"strconv"
@@ -9,14 +10,14 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/puzzleq/puzzleq/internal/codec"
+	"github.com/puzzleq/puzzleq/internal/redisconn"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
 var (
-	beginStep  = loadStep("begin")
-	appendStep = loadStep("append")
-	touchStep  = loadStep("touch")
-	sealStep   = loadStep("seal")
+	beginStep = loadStep("begin")
+	touchStep = loadStep("touch")
+	sealStep  = loadStep("seal")
 )
 
 // BeginParams describe a batch to submit. A batch that exists keeps its own settings.
@@ -25,9 +26,10 @@ type BeginParams struct {
 	Priority  tasks.Priority
 	MaxStates int
 	Retention time.Duration
+	NoKeys    bool
 
-	// MemoryIsLimited makes Append refuse a chunk whose results would not fit in Redis.
-	MemoryIsLimited bool
+	// Memory is a recent reading of the masters. Append refuses a chunk whose results would not fit in them.
+	Memory []redisconn.Memory
 }
 
 // A Submission adds jobs to one batch. Appending what is already stored changes
@@ -36,90 +38,79 @@ type Submission struct {
 	Ref
 	Created bool // the batch did not exist before
 
-	store           *Store
-	storedBefore    int // the jobs that the batch had at Begin
-	memoryIsLimited bool
-	encoder         codec.Encoder
+	store        *Store
+	noKeys       bool
+	latest       Record        // the batch as a step last gave it
+	storedBefore int           // the jobs that the batch had at Begin
+	encoder      codec.Encoder // for Encode alone
+	allowance    int           // the bytes that it may add before it looks at Redis's memory again
 }
 
 // Begin creates a batch, or opens the one of that name.
 func (s *Store) Begin(ctx context.Context, params BeginParams) (*Submission, error) {
 	const epochLength = 10
 	fresh := Ref{ID: params.ID, Epoch: rand.Text()[:epochLength]}
-	found, err := s.runForFields(ctx, batchCall(beginStep, fresh, noChunk, named{
+	begin := batchCall(beginStep, fresh, named{
 		"priority":   string(params.Priority),
 		"max_states": strconv.Itoa(params.MaxStates),
 		"retention":  strconv.FormatInt(params.Retention.Milliseconds(), 10),
-	}))
-	if err != nil {
-		return nil, err
+		"no_keys":    strconv.FormatBool(params.NoKeys),
+	})
+	replies := s.runAll(ctx, []call{addToIndex(params.ID), begin})
+	resultsToCome, indexErr := replies[0].Int()
+	status, err := fieldsIn(replies[1])
+	if err != nil || indexErr != nil {
+		return nil, cmp.Or(err, indexErr)
 	}
-	if err := s.UpdateIndex(ctx, params.ID); err != nil {
-		return nil, err
-	}
+	record := recordOf(params.ID, status)
 	return &Submission{
-		Ref:             Ref{ID: params.ID, Epoch: found["epoch"]},
-		Created:         found["epoch"] == fresh.Epoch,
-		store:           s,
-		storedBefore:    found.int("total"),
-		memoryIsLimited: params.MemoryIsLimited,
+		Ref:          record.Ref,
+		Created:      record.Ref == fresh,
+		store:        s,
+		latest:       record,
+		noKeys:       record.NoKeys,
+		storedBefore: record.Total,
+		allowance:    allowanceIn(params.Memory, resultsToCome),
 	}, nil
 }
 
-// Append stores the next chunk, or checks it against the stored one.
-// It returns the chunk if that needs a task.
-func (b *Submission) Append(ctx context.Context, jobs []tasks.Result) ([]WaitingChunk, error) {
-	first := jobs[0].ID.Number
-	input, digest := b.encoder.Input(jobs)
-	size := chunkSize{input: len(input), results: resultBytes(jobs)}
-	if b.memoryIsLimited && first > b.storedBefore {
-		if err := b.store.checkRoom(ctx, b.ID, size); err != nil {
-			return nil, err
-		}
-	}
-	return b.store.runForChunks(ctx, batchCall(appendStep, b.Ref, first, named{
-		"digest":    digest,
-		"input":     input,
-		"jobs":      strconv.Itoa(len(jobs)),
-		"malformed": strconv.Itoa(countMalformed(jobs)),
-		"reserve":   strconv.Itoa(size.results),
-	}))
-}
-
-func countMalformed(jobs []tasks.Result) int {
-	count := 0
-	for i := range jobs {
-		if jobs[i].Fault != nil {
-			count++
-		}
-	}
-	return count
-}
-
 // Touch shows that the submitter is alive. Call it every HeartbeatInterval.
-// It may be called at the same time as Append or Seal.
+// It may be called at the same time as any other method.
 func (b *Submission) Touch(ctx context.Context) error {
-	if err := b.store.run(ctx, batchCall(touchStep, b.Ref, noChunk, nil)).Err(); err != nil {
+	record, err := b.store.runForRecord(ctx, batchCall(touchStep, b.Ref, nil))
+	if err != nil {
 		return err
 	}
-	return b.store.UpdateIndex(ctx, b.ID)
+	return b.store.UpdateIndex(ctx, record)
 }
 
-// Seal declares that the batch has all its jobs. It reports whether they are as
-// safe as this Redis can make them: false means that no replica confirmed them in time.
-func (b *Submission) Seal(ctx context.Context, total int) (safe bool, err error) {
+// Seal declares that the batch has all its jobs, and returns it as it then is. It reports whether the jobs
+// are as safe as this Redis can make them: false means that no replica confirmed them in time.
+func (b *Submission) Seal(ctx context.Context, total int) (record Record, safe bool, err error) {
 	s := b.store
-	seal := batchCall(sealStep, b.Ref, noChunk, named{"total": strconv.Itoa(total)})
-	if err := s.run(ctx, seal).Err(); err != nil {
-		return false, err
+	seal := batchCall(sealStep, b.Ref, named{"total": strconv.Itoa(total)})
+	record, err = b.sealAndIndex(ctx, seal)
+	if err != nil {
+		return Record{}, false, err
 	}
-	if err := s.UpdateIndex(ctx, b.ID); err != nil {
-		return false, err
-	}
-	sealAgain := func(pipe redis.Pipeliner) { seal.addTo(ctx, pipe) }
+	sealAgain := func(pipe redis.Pipeliner) { seal.sendText(ctx, pipe) }
 	safe, err = s.conn.AwaitReplica(ctx, b.recordKey(), sealAgain)
 	if refusal := refusalIn(err, b.Ref); refusal != nil {
-		return false, refusal
+		return Record{}, false, refusal
 	}
-	return safe, err
+	return record, safe, err
+}
+
+// sealAndIndex takes one round trip for both, unless the batch turns out not to be as it was last seen.
+func (b *Submission) sealAndIndex(ctx context.Context, seal call) (Record, error) {
+	replies := b.store.runAll(ctx, []call{b.latest.indexEntry().update(), seal})
+	status, err := fieldsIn(replies[1])
+	if err != nil {
+		return Record{}, err
+	}
+	record := recordOf(b.ID, status)
+	if record.State.Ended() || record.Total != b.latest.Total {
+		return record, b.store.UpdateIndex(ctx, record)
+	}
+	return record, replies[0].Err()
 }

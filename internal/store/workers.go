@@ -15,7 +15,7 @@ const (
 	aliveDuration = 4 * HeartbeatInterval
 	// fullDuration is how long Redis counts as full after a worker has said so.
 	fullDuration = 2 * HeartbeatInterval
-	// sweepGap is the least time between two turns to sweep. A lone worker gets one at every heartbeat.
+	// sweepGap is the least time between two sweeps. A lone worker sweeps at every heartbeat.
 	sweepGap = HeartbeatInterval * 9 / 10
 	// deadWorkerLimit is the most dead workers that one heartbeat takes off the list.
 	deadWorkerLimit = 100
@@ -29,12 +29,17 @@ type Report struct {
 	Done tasks.Totals `json:"-"`    // the work since its last report
 }
 
-// Heartbeat records that a worker is alive, and reports whether it is that worker's
-// turn to sweep. There is about one turn a second, however many workers there are.
-func (s *Store) Heartbeat(ctx context.Context, report *Report) (sweep bool, err error) {
+// A HeartbeatReply is what a worker learns from its heartbeat.
+type HeartbeatReply struct {
+	Workers int  // how many are alive
+	Sweep   bool // this one is to sweep; about one a second is, however many there are
+}
+
+// Heartbeat records that a worker is alive.
+func (s *Store) Heartbeat(ctx context.Context, report *Report) (HeartbeatReply, error) {
 	text, err := json.Marshal(report)
 	if err != nil {
-		return false, err
+		return HeartbeatReply{}, err
 	}
 	reply, err := s.runForFields(ctx, call{
 		step: heartbeatStep,
@@ -46,7 +51,7 @@ func (s *Store) Heartbeat(ctx context.Context, report *Report) (sweep bool, err 
 			"full":       strconv.FormatBool(report.Full),
 		},
 	})
-	return reply.has("sweep"), err
+	return HeartbeatReply{Workers: reply.int("workers"), Sweep: reply.has("sweep")}, err
 }
 
 // RemoveWorker takes a worker off the list.

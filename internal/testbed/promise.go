@@ -12,8 +12,8 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// Whole waits for a batch, and checks puzzleq's promise: its export and its
-// result keys are byte for byte the wanted lines, and its counters add up.
+// Whole waits for a batch, and checks puzzleq's promise: its export and its result
+// keys, if it should have any, are byte for byte the wanted lines, and its counters add up.
 func Whole(t testing.TB, client *producer.Client, keys redis.Cmdable, batch, want string) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), Patience)
@@ -26,6 +26,9 @@ func Whole(t testing.TB, client *producer.Client, keys redis.Cmdable, batch, wan
 	Must(t, err)
 	SameLines(t, got, want)
 	checkCounters(t, status, want)
+	if status.NoKeys {
+		want = strings.Repeat("\n", status.Total)
+	}
 	SameLines(t, resultKeyLines(ctx, keys, status), want)
 }
 

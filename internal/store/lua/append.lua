@@ -1,27 +1,30 @@
--- Append adds the next chunk to a batch, as waiting. A chunk that is already stored is only compared
--- with the caller's, so that a submit can be repeated from its start. A full Redis refuses a new chunk.
+-- Append adds the next chunk to a batch, as waiting. It changes nothing if the chunk is not the next, so a
+-- submit can be repeated from its start. A full Redis refuses a new chunk.
 --
 -- Keys:
---   record    read
---   counts    raised by the chunk's jobs
---   chunk     gets the input
---   chunks    gains the chunk
---   waiting   gains the chunk
+--   record            read
+--   counts            raised by the chunk's jobs
+--   chunk_prefix      leads to the chunk, which gets the input
+--   chunks, waiting   gain the chunk
 -- Arguments:
 --   epoch      the batch's epoch
 --   first      the number of the chunk's first job
 --   digest     tells this input from any other
+--   follows    the digest of the chunk before, or empty if the caller knows that the jobs before are its own
 --   input      the encoded jobs
 --   jobs       how many they are
 --   malformed  how many of them could not be read
 --   reserve    the bytes that their results are expected to take
--- Reply: a list of the waiting chunks that need a task: this one, or none.
+-- Reply: the field stored if the batch has this very chunk now. If that is new, also its status and the field tickets.
 
 local args = require('args')
 local batch = require('batch')
+local chunks = require('chunks')
 local clock = require('clock')
+local fields = require('fields')
 local keys = require('keys')
 local refuse = require('refuse')
+local tickets = require('tickets')
 local waiting = require('waiting')
 
 local record, refusal = batch.open()
@@ -29,20 +32,12 @@ if refusal then
   return refusal
 end
 local first = tonumber(args.first)
+local chunkKey = chunks.key(args.first)
 
-local alreadyStored = first <= record.total
-if alreadyStored then
-  if redis.call('HGET', keys.chunk, 'digest') ~= args.digest then
-    return refuse.otherInput()
-  end
-  -- The earlier submit may have died before it sent the task. Sending the same task twice does no harm.
-  local chunk = waiting.find(args.first)
-  if not chunk or chunk.seenDequeued then
-    return {}
-  end
-  return {waiting.describe(chunk, record)}
+if first <= record.total then
+  local same = redis.call('HGET', chunkKey, 'digest') == args.digest
+  return fields.reply({stored = same})
 end
-
 if record.sealed then
   return refuse.otherInput()
 end
@@ -52,16 +47,25 @@ end
 if first > record.total + 1 then
   return refuse.inputLost()
 end
+if args.follows ~= '' and args.follows ~= redis.call('HGET', keys.counts, 'last_digest') then
+  return {}
+end
 
 -- This write must come first: it is one that a full Redis refuses.
 redis.call('ZADD', keys.chunks, args.first, args.first)
-redis.call('DEL', keys.chunk)
-redis.call('HSET', keys.chunk, 'digest', args.digest, 'input', args.input, 'jobs', args.jobs)
-redis.call('HINCRBY', keys.counts, 'total', args.jobs)
+redis.call('DEL', chunkKey)
+chunks.store(args.first, args.jobs, args.input)
+redis.call('HSET', chunkKey, 'digest', args.digest)
+record.total = redis.call('HINCRBY', keys.counts, 'total', args.jobs)
 if args.malformed ~= '0' then
   redis.call('HINCRBY', keys.counts, 'malformed', args.malformed)
 end
 redis.call('HINCRBY', keys.counts, 'reserve', args.reserve)
-redis.call('HSET', keys.counts, 'touched', clock.now())
-local chunk = waiting.add(args.first, {front = false})
-return {waiting.describe(chunk, record)}
+redis.call('HSET', keys.counts, 'touched', clock.now(), 'last_digest', args.digest)
+waiting.add(args.first)
+tickets.issueForNewChunk(record)
+
+local reply = batch.status(record)
+reply.stored = true
+reply.tickets = tickets.toSend()
+return fields.reply(reply)

@@ -9,7 +9,8 @@
 --   priority    its priority
 --   max_states  its search budget
 --   retention   its retention, in milliseconds
--- Reply: the fields epoch and total of the batch that now has the name.
+--   no_keys     whether its jobs go without result keys
+-- Reply: the status of the batch that now has the name.
 
 local args = require('args')
 local batch = require('batch')
@@ -27,12 +28,15 @@ if record and record.deleting then
   return refuse.conflict('is still being deleted; delete it again to finish that')
 end
 if record then
-  return fields.reply({epoch = record.epoch, total = redis.call('HGET', keys.counts, 'total')})
+  return fields.reply(batch.status(record))
 end
 
 -- This write must come first: it is one that a full Redis refuses.
 redis.call('HSET', keys.record, 'format', const.format, 'epoch', args.epoch, 'created', clock.now(),
   'priority', args.priority, 'max_states', args.max_states, 'retention', args.retention)
+if args.no_keys == 'true' then
+  redis.call('HSET', keys.record, 'no_keys', 1)
+end
 redis.call('DEL', keys.counts, keys.chunks, keys.waiting, keys.leases, keys.failed)
 redis.call('HSET', keys.counts, 'total', 0, 'finished', 0, 'touched', clock.now())
-return fields.reply({epoch = args.epoch, total = 0})
+return fields.reply(batch.status(batch.read()))

@@ -6,10 +6,11 @@
 --   counts   read
 -- Arguments:
 --   batch, epoch  the batch's name and epoch
--- Reply: OK.
+-- Reply: the batch's status.
 
 local batch = require('batch')
 local clock = require('clock')
+local fields = require('fields')
 local keys = require('keys')
 local memory = require('memory')
 
@@ -19,7 +20,9 @@ if refusal then
 end
 if not record.ended then
   memory.allowWritesWhenFull(keys.record)
-  redis.call('HSET', keys.record, 'canceled', 1, 'ended', clock.now())
+  record.canceled = true
+  record.ended = clock.now()
+  redis.call('HSET', keys.record, 'canceled', 1, 'ended', record.ended)
   batch.announceChange()
 end
-return 'OK'
+return fields.reply(batch.status(record))

@@ -1,15 +1,17 @@
 -- CheckLease refuses whenever commit.lua would. It writes nothing.
 --
 -- Keys:
---   record, counts, chunk   read
+--   record, counts, chunk_prefix   read
 -- Arguments:
 --   epoch  the batch's epoch
+--   first  the chunk
 --   token  that of the caller's claim
 -- Reply: OK.
 
+local args = require('args')
 local lease = require('lease')
 
-local _, refusal = lease.check()
+local _, refusal = lease.check(args.first)
 if refusal then
   return refusal
 end

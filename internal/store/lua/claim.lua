@@ -1,54 +1,86 @@
--- Claim leases a waiting chunk to the caller. Of all the workers that get a task for the chunk, only
--- the first succeeds. That worker may repeat its claim, as it does when a reply is lost.
--- A full Redis refuses it, so no work starts that could not be stored.
+-- Claim leases the batch's first waiting chunk to the caller. The caller may repeat its claim, as it does when a
+-- reply is lost, and then gets the same chunk. A full Redis refuses it, so no work starts that could not be stored.
 --
 -- Keys:
---   record    read
---   counts    gets the first samples for the batch's rate
---   chunk     gets the caller as its owner, and an open attempt
---   waiting   loses the chunk
---   leases    gains the chunk
+--   record         read
+--   counts         loses the ticket, and gets new ones and the first samples for the batch's rate
+--   chunk_prefix   leads to the chunk, which gets the caller as its owner, and an open attempt
+--   waiting        loses the chunk
+--   leases         gains the chunk
 -- Arguments:
---   epoch  the batch's epoch
---   first  the number of the chunk's first job
---   token  a random name for this one claim
+--   epoch        the batch's epoch
+--   token        a random name for this one claim
+--   ticket       the number of the ticket to redeem, or 0 for none
+--   max_tickets  the most tickets that the batch should have
 -- Reply: the fields
---   max_states  the batch's search budget
---   deaths      for each other attempt that is still open, the job that it noted or 0, with spaces between
+--   first                the chunk
+--   max_states, no_keys  the batch's settings
+--   deaths               for each other attempt that is still open, the job that it noted or 0, with spaces between
+--   waiting              how many chunks still wait
+--   input, outcomes      those of the chunk, if they are small. Lua is slow to copy large ones.
+--   tickets
 
 local args = require('args')
 local batch = require('batch')
+local chunks = require('chunks')
+local const = require('const')
 local fields = require('fields')
 local keys = require('keys')
 local lease = require('lease')
+local memory = require('memory')
 local rate = require('rate')
 local refuse = require('refuse')
+local tickets = require('tickets')
 local waiting = require('waiting')
 
 local record, refusal = batch.open()
 if refusal then
   return refusal
 end
+local ticket = tonumber(args.ticket)
+local stopped = record.canceled or record.fault
 
-local repeated = lease.isCallers()
-local available = repeated or waiting.find(args.first)
-if record.canceled or record.fault or not available then
-  -- An earlier try of this claim may have succeeded unseen. Its attempt must not pass for a death.
-  lease.closeAttempt()
+local claimedBefore = lease.callersChunks()[1]
+if claimedBefore and (stopped or not lease.isCallers(claimedBefore)) then
+  lease.closeAttempt(claimedBefore) -- The caller never saw that claim succeed. It must not pass for a death.
   return refuse.leaseLost()
 end
 
-if not repeated then
-  lease.grant() -- This write must come first: it is the one that a full Redis refuses.
-  waiting.remove(args.first)
-  rate.start()
+local first = claimedBefore or waiting.nth(1)
+if stopped or not first then
+  memory.allowWritesWhenFull(keys.counts)
+  tickets.redeem(ticket)
+  return refuse.leaseLost()
 end
 
+if not claimedBefore then
+  lease.grant(first) -- This write must come first: it is the one that a full Redis refuses.
+  waiting.remove(first)
+  rate.start()
+  tickets.redeem(ticket)
+  tickets.topUp(record, args.max_tickets)
+end
+
+local chunkKey = chunks.key(first)
 local deaths = {}
-for _, attempt in ipairs(lease.openAttempts()) do
+for _, attempt in ipairs(lease.openAttempts(first)) do
   if attempt ~= lease.callersAttempt() then
-    local notedJob = redis.call('HGET', keys.chunk, attempt)
+    local notedJob = redis.call('HGET', chunkKey, attempt)
     table.insert(deaths, notedJob)
   end
 end
-return fields.reply({max_states = record.max_states, deaths = table.concat(deaths, ' ')})
+
+local reply = {
+  first = first,
+  max_states = record.max_states,
+  no_keys = record.no_keys,
+  deaths = table.concat(deaths, ' '),
+  waiting = waiting.count(),
+  tickets = tickets.toSend(),
+}
+local bytes = redis.call('HGET', chunkKey, 'bytes')
+if bytes and tonumber(bytes) <= const.smallInputBytes then
+  reply.input = redis.call('HGET', chunkKey, 'input')
+  reply.outcomes = redis.call('HGET', chunkKey, 'outcomes')
+end
+return fields.reply(reply)

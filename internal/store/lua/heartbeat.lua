@@ -1,8 +1,8 @@
 -- Heartbeat records that a worker is alive, and adds its work to the totals. A heartbeat that is repeated
--- counts once. About once a second, one heartbeat wins the turn to sweep, however many workers there are.
+-- counts once. About once a second, one heartbeat is told to sweep, however many workers there are.
 --
 -- Keys:
---   system    gets the totals, and the time of the last turn
+--   system    gets the totals, and the time of the last sweep
 --   workers   gets the report, and loses those of dead workers
 --   alive     gets the time when the worker will count as dead, and loses dead workers
 -- Arguments:
@@ -10,7 +10,7 @@
 --   report      its state as JSON, which differs from one heartbeat to the next
 --   increments  a map from totals to what they rise by
 --   full        whether Redis has just refused the worker for lack of memory
--- Reply: the field sweep, if it is this worker's turn.
+-- Reply: the field workers with the number of live ones, and the field sweep if this worker is to sweep.
 
 local args = require('args')
 local clock = require('clock')
@@ -32,10 +32,12 @@ if args.full == 'true' then
   redis.call('HSET', keys.system, 'full_until', clock.now() + const.fullMillis)
 end
 
--- The last turn lies ahead if the clock was set back.
-local lastTurn = tonumber(redis.call('HGET', keys.system, 'swept') or 0)
-if math.abs(clock.now() - lastTurn) < const.sweepGapMillis then
-  return fields.reply({sweep = false})
+local workers = redis.call('ZCOUNT', keys.alive, clock.now(), '+inf')
+
+-- The last sweep lies ahead if the clock was set back.
+local lastSweep = tonumber(redis.call('HGET', keys.system, 'swept') or 0)
+if math.abs(clock.now() - lastSweep) < const.sweepGapMillis then
+  return fields.reply({workers = workers})
 end
 redis.call('HSET', keys.system, 'swept', clock.now())
 
@@ -44,4 +46,4 @@ for _, worker in ipairs(dead) do
   redis.call('ZREM', keys.alive, worker)
   redis.call('HDEL', keys.workers, worker)
 end
-return fields.reply({sweep = true})
+return fields.reply({workers = workers, sweep = true})

@@ -13,9 +13,11 @@
 --   sweep_at  when it should next be swept
 --   jobs      its unfinished jobs
 --   bytes     the memory that their results will take
+--   announce  whether to wake the clients that wait for the batch
 -- Reply: the memory that the results of all unfinished jobs will take.
 
 local args = require('args')
+local batch = require('batch')
 local clock = require('clock')
 local const = require('const')
 local fields = require('fields')
@@ -24,6 +26,10 @@ local memory = require('memory')
 
 local function bytesOfAll()
   return tonumber(redis.call('HGET', keys.system, 'owed') or 0)
+end
+
+if args.announce == 'true' then
+  batch.announceChange()
 end
 
 local oldShare = redis.call('HGET', keys.shares, args.batch) or '0 0 0'

@@ -3,11 +3,11 @@
 -- since what it read may have been out of date.
 --
 -- Keys:
---   record   is marked as damaged
---   counts   read
---   chunk    loses the caller's open attempt
+--   record                 is marked as damaged
+--   counts, chunk_prefix   lose the caller's open attempt
 -- Arguments:
 --   batch, epoch  the batch's name and epoch
+--   first         the chunk
 --   token         that of the caller's claim
 --   damage        what is wrong, for people
 -- Reply: OK.
@@ -25,8 +25,8 @@ if refusal then
 end
 
 memory.allowWritesWhenFull(keys.record)
-lease.closeAttempt()
-if not lease.isCallers() then
+lease.closeAttempt(args.first)
+if not lease.isCallers(args.first) then
   return refuse.leaseLost()
 end
 redis.call('HSET', keys.record, 'fault', args.damage)

@@ -7,10 +7,12 @@
 --   batch, epoch  the batch's name and epoch
 --   if_ended_at   a time, or empty. If it is a time, do nothing unless the batch ended then.
 --   if_unsealed   whether to do nothing if the batch is sealed or has ended
--- Reply: OK.
+-- Reply: the fields now and created if the batch is being deleted, and otherwise none.
 
 local args = require('args')
 local batch = require('batch')
+local clock = require('clock')
+local fields = require('fields')
 local keys = require('keys')
 local memory = require('memory')
 local refuse = require('refuse')
@@ -23,13 +25,13 @@ if not record or not batch.hasCallersEpoch(record) then
   return refuse.gone()
 end
 if args.if_ended_at ~= '' and args.if_ended_at ~= record.ended then
-  return 'OK'
+  return {}
 end
 if args.if_unsealed == 'true' and (record.sealed or record.ended) then
-  return 'OK'
+  return {}
 end
 
 memory.allowWritesWhenFull(keys.record)
 redis.call('HSET', keys.record, 'deleting', 1)
 batch.announceChange()
-return 'OK'
+return fields.reply({now = clock.now(), created = record.created})

@@ -1,19 +1,23 @@
--- Read returns one chunk together with the state of its batch at that moment. It writes nothing.
+-- Read returns the chunk that holds a job, and those that follow it, with the state of their batch at that moment.
+-- It writes nothing.
 --
 -- Keys:
---   record, counts, chunk, waiting, leases   read
+--   record, counts, chunks, chunk_prefix, waiting, leases   read
 -- Arguments:
 --   epoch   the batch's epoch
---   first   the number of the chunk's first job
+--   job     the job's number
+--   count   the most chunks to return. There are fewer if they are large.
 --   boards  whether the caller wants the input even where there are outcomes
---   final   whether the caller wants the chunk only once it is finished or canceled
--- Reply: the fields sealed and canceled if the batch is so, and one of these:
---   past             the batch has no such job
---   unfinished       the chunk is not final
---   outcomes, input  what is stored of them, and wanted
+--   final   whether the caller wants a chunk only once it is finished or canceled
+-- Reply: the fields
+--   epoch, total, sealed, canceled  those of the batch, and the rest of its status if there is no chunk
+--   first, count                    the first chunk, and how many there are
+--   outcomes:N, input:N             what is stored and wanted of the Nth
 
 local args = require('args')
 local batch = require('batch')
+local chunks = require('chunks')
+local const = require('const')
 local fields = require('fields')
 local keys = require('keys')
 local refuse = require('refuse')
@@ -24,23 +28,42 @@ if refusal then
   return refusal
 end
 
-local reply = {sealed = record.sealed, canceled = record.canceled}
-if tonumber(args.first) > record.total then
-  reply.past = true
-  return fields.reply(reply)
+if tonumber(args.job) > record.total then
+  return fields.reply(batch.status(record))
 end
 
-local unfinished = waiting.find(args.first) or redis.call('ZSCORE', keys.leases, args.first)
-if unfinished and args.final == 'true' and not record.canceled then
-  reply.unfinished = true
-  return fields.reply(reply)
-end
+local reply = {epoch = record.epoch, total = record.total, sealed = record.sealed, canceled = record.canceled}
+reply.count = 0
+reply.first = chunks.holding(args.job) or args.job
+local first = reply.first
+local bytes = 0
+while reply.count < tonumber(args.count) and bytes < const.readBytes and tonumber(first) <= record.total do
+  local unfinished = waiting.has(first) or redis.call('ZSCORE', keys.leases, first)
+  if unfinished and args.final == 'true' and not record.canceled then
+    break
+  end
+  local outcomes = redis.call('HGET', chunks.key(first), 'outcomes')
+  if not unfinished and not outcomes then
+    if reply.count > 0 then
+      break -- The caller gets the sound chunks first, and the refusal at its next call.
+    end
+    return refuse.unreadable('the results from job ' .. first .. ' are missing')
+  end
+  local wantsInput = args.boards == 'true' or not outcomes
+  local input = wantsInput and redis.call('HGET', chunks.key(first), 'input')
 
-reply.outcomes = redis.call('HGET', keys.chunk, 'outcomes')
-if not unfinished and not reply.outcomes then
-  return refuse.unreadable('the results from job ' .. args.first .. ' are missing')
+  reply.count = reply.count + 1
+  reply['outcomes:' .. reply.count] = outcomes
+  reply['input:' .. reply.count] = input
+  bytes = bytes + #(outcomes or '') + #(input or '')
+
+  local jobs = chunks.jobs(first)
+  if not jobs then
+    break
+  end
+  first = fields.digits(first + jobs)
 end
-if args.boards == 'true' or not reply.outcomes then
-  reply.input = redis.call('HGET', keys.chunk, 'input')
+if reply.count == 0 then
+  return fields.reply(batch.status(record))
 end
 return fields.reply(reply)

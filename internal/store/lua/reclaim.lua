@@ -1,36 +1,37 @@
--- Reclaim makes a batch's lost chunks wait anew, so that each gets a new task. A chunk is lost if
+-- Reclaim issues a ticket for the front queue in place of each lost ticket, and for each lost chunk.
 --
---   1. it began to wait before the cutoff of its queue. The caller sets that a little before the time of the
---      task at the head of the queue. A queue is first in, first out, so this chunk's task is not in it:
---      the task was never sent, or it vanished, or a worker took it and made no claim.
---   2. the last call saw that a worker had taken its task, and it is still waiting. That worker died before
+--   1. A ticket is lost if it was issued before the cutoff of its queue. The caller sets that a little before the
+--      time of the task at the head of the queue. A queue is first in, first out, so this ticket's task is not
+--      in it: the task was never sent, or it vanished, or a worker took it and made no claim.
+--   2. A ticket is lost if the last call saw that a worker had taken its task. That worker died before
 --      its claim. Rule 1 would find this too, but only once the head of the queue had moved on.
---   3. its lease has run out. Its worker is dead, frozen or cut off.
+--   3. A chunk is lost if its lease has run out. Its worker is dead, frozen or cut off. It waits again.
 --
--- A wrong guess costs only repeated work. The old owner's commit is refused, and of two tasks only one
--- leads to a claim. One call takes a bounded number of chunks, so that it does not hold Redis for long.
+-- A wrong guess costs only repeated work. The old owner's commit is refused, and a second task is only one
+-- more turn. One call takes a bounded number of chunks, so that it does not hold Redis for long.
 --
 -- Keys:
 --   record        is marked as damaged, if unfinished jobs are in no chunk that is waiting or leased
---   counts        read
+--   counts        loses the lost tickets, and gets new ones
 --   leases        loses the lost chunks
 --   waiting       gains them
 --   chunk_prefix  leads to the lost chunks, which lose their owners
 -- Arguments:
---   batch, epoch     the batch's name and epoch
---   front_cutoff     the cutoff of the front queue
---   priority_cutoff  the cutoff of the queue of the batch's priority
---   dequeued         a list of the batch's tasks that workers have taken, each with the fields first and at
---   to_front         whether the new tasks go to the front queue
--- Reply: a list of the waiting chunks that need a task, each with its number of jobs.
+--   batch, epoch  the batch's name and epoch
+--   cutoffs       a map from each queue to its cutoff
+--   dequeued      a list of the batch's tasks that workers have taken, each with the fields ticket and at
+-- Reply: the batch's status, the field tickets, and the field recovered with the jobs of the chunks that those name.
 
 local args = require('args')
 local batch = require('batch')
+local chunks = require('chunks')
 local clock = require('clock')
 local const = require('const')
+local fields = require('fields')
 local keys = require('keys')
 local lease = require('lease')
 local memory = require('memory')
+local tickets = require('tickets')
 local waiting = require('waiting')
 
 local record, refusal = batch.open()
@@ -38,43 +39,59 @@ if refusal then
   return refusal
 end
 if record.ended or record.fault then
-  return {}
+  return fields.reply(batch.status(record))
+end
+memory.allowWritesWhenFull(keys.record)
+
+local recovered = 0
+local function recover(first)
+  tickets.issueForFront(record, first)
+  recovered = recovered + (chunks.jobs(first) or 0)
 end
 
-memory.allowWritesWhenFull(keys.record)
-local reply = {}
-
-local function reclaim(first)
-  local chunkKey = keys.chunk_prefix .. first
-  lease.revoke(chunkKey, first)
-  local chunk = waiting.add(first, {front = args.to_front == 'true'})
-  chunk.jobs = redis.call('HGET', chunkKey, 'jobs')
-  table.insert(reply, waiting.describe(chunk, record))
+local dequeuedAt = {}
+for _, task in ipairs(cjson.decode(args.dequeued)) do
+  dequeuedAt[task.ticket or 0] = task.at
 end
 
 -- Rules 1 and 2.
-local cutoffs = {front = args.front_cutoff, priority = args.priority_cutoff}
-for _, first in ipairs(waiting.withoutTask(cutoffs, const.reclaimLimit)) do
-  reclaim(first)
+local cutoffs = cjson.decode(args.cutoffs)
+local kept = {}
+local lost = 0
+for _, ticket in ipairs(tickets.all()) do
+  if ticket.dequeued or ticket.at < cutoffs[ticket.queue] then
+    lost = lost + 1
+  else
+    if dequeuedAt[ticket.ticket] == ticket.at then
+      ticket.dequeued = true -- Until the next call, the worker has time to make its claim.
+    end
+    table.insert(kept, ticket)
+  end
+end
+tickets.replaceAll(kept)
+for place = 1, math.min(lost, waiting.count()) do
+  recover(waiting.nth(place))
 end
 
 -- Rule 3.
 local expired = redis.call('ZRANGEBYSCORE', keys.leases, '-inf', clock.now(), 'LIMIT', 0, const.reclaimLimit)
 for _, first in ipairs(expired) do
-  reclaim(first)
+  lease.revoke(first)
+  waiting.add(first)
+  recover(first)
 end
 
--- This prepares rule 2 for the next call. Until then, the worker has time to make its claim.
-for _, task in ipairs(cjson.decode(args.dequeued)) do
-  local chunk = waiting.find(task.first)
-  if chunk and chunk.since == task.at then
-    waiting.markSeenDequeued(task.first)
-  end
-end
+-- A batch of format 1 has waiting chunks and no ticket.
+tickets.topUp(record, 1)
 
 local noOpenChunks = redis.call('EXISTS', keys.waiting, keys.leases) == 0
 if noOpenChunks and not batch.allFinished(record) then
-  redis.call('HSET', keys.record, 'fault', 'the list of its unfinished chunks is missing')
+  record.fault = 'the list of its unfinished chunks is missing'
+  redis.call('HSET', keys.record, 'fault', record.fault)
   batch.announceChange()
 end
-return reply
+
+local reply = batch.status(record)
+reply.tickets = tickets.toSend()
+reply.recovered = recovered
+return fields.reply(reply)

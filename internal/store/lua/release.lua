@@ -1,22 +1,26 @@
--- Release closes an attempt that will not be committed, so that it does not count as a death.
--- If the chunk is still the caller's, it waits again, for the front queue.
+-- Release closes the caller's attempts that will not be committed, so that they do not count as deaths.
+-- The chunks that are still the caller's wait again.
 --
 -- Keys:
---   record, counts   read
---   chunk            loses the caller's open attempt, and the caller as its owner
---   leases           loses the chunk
---   waiting          gains the chunk
+--   record         read
+--   counts         gets new tickets
+--   chunk_prefix   leads to the chunks, which lose the caller's open attempt, and the caller as their owner
+--   leases         loses the chunks
+--   waiting        gains them
 -- Arguments:
---   epoch  the batch's epoch
---   first  the number of the chunk's first job
---   token  that of the caller's claim
--- Reply: a list of the waiting chunks that need a task: this one, or none.
+--   epoch     the batch's epoch
+--   token     that of the caller's claim
+--   to_front  whether each chunk gets a ticket for the front queue
+-- Reply: the field tickets.
 
 local args = require('args')
 local batch = require('batch')
+local const = require('const')
+local fields = require('fields')
 local keys = require('keys')
 local lease = require('lease')
 local memory = require('memory')
+local tickets = require('tickets')
 local waiting = require('waiting')
 
 local record, refusal = batch.open()
@@ -24,14 +28,24 @@ if refusal then
   return refusal
 end
 
+local function handBack(first)
+  lease.revoke(first)
+  waiting.add(first)
+  if record.canceled then
+    return -- A retry of the batch issues its tickets.
+  end
+  if args.to_front == 'true' then
+    tickets.issueForFront(record, first)
+  else
+    tickets.topUp(record, const.fewTickets)
+  end
+end
+
 memory.allowWritesWhenFull(keys.record)
-lease.closeAttempt()
-if not lease.isCallers() then
-  return {}
+for _, first in ipairs(lease.callersChunks()) do
+  lease.closeAttempt(first)
+  if lease.isCallers(first) then
+    handBack(first)
+  end
 end
-lease.revoke(keys.chunk, args.first)
-local chunk = waiting.add(args.first, {front = true})
-if record.canceled then
-  return {} -- A retry of the batch sends the task.
-end
-return {waiting.describe(chunk, record)}
+return fields.reply({tickets = tickets.toSend()})

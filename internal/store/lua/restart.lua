@@ -1,20 +1,22 @@
 -- Restart is the first step of a retry. It lets the chunks of a canceled or damaged batch be claimed
--- again, and raises the search budget of any batch. It never lowers the budget, and sends no task.
+-- again, and raises the search budget of any batch. It never lowers the budget.
 --
 -- Keys:
---   record   gets the budget, and is no longer canceled or damaged
---   counts   loses the samples for the batch's rate
+--   record                  gets the budget, and is no longer canceled or damaged
+--   counts                  gets a new ticket in place of the old ones, and loses the samples for the batch's rate
+--   waiting, chunk_prefix   read
 -- Arguments:
 --   batch, epoch  the batch's name and epoch
 --   max_states    the least search budget
--- Reply: the field now.
+-- Reply: the batch's status, and the field tickets.
 
 local args = require('args')
 local batch = require('batch')
-local clock = require('clock')
 local fields = require('fields')
 local keys = require('keys')
 local rate = require('rate')
+local tickets = require('tickets')
+local waiting = require('waiting')
 
 local record, refusal = batch.open()
 if refusal then
@@ -29,6 +31,13 @@ if record.canceled or record.fault then
   rate.reset()
   record.ended = nil
   batch.endIfFinished(record)
+  tickets.replaceAll({})
+  if waiting.count() > 0 then
+    tickets.issueForStart(record)
+  end
   batch.announceChange()
 end
-return fields.reply({now = clock.now()})
+
+local reply = batch.status(batch.read())
+reply.tickets = tickets.toSend()
+return fields.reply(reply)

@@ -7,11 +7,12 @@
 -- Arguments:
 --   batch, epoch  the batch's name and epoch
 --   total         the number of jobs in the submitter's input
--- Reply: OK.
+-- Reply: the batch's status.
 
 local args = require('args')
 local batch = require('batch')
 local clock = require('clock')
+local fields = require('fields')
 local keys = require('keys')
 local memory = require('memory')
 local refuse = require('refuse')
@@ -33,4 +34,4 @@ redis.call('HSETNX', keys.record, 'sealed', 1)
 record.sealed = true
 batch.endIfFinished(record)
 batch.announceChange()
-return 'OK'
+return fields.reply(batch.status(record))

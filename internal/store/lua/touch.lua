@@ -5,10 +5,11 @@
 --   counts   gets the time
 -- Arguments:
 --   epoch  the batch's epoch
--- Reply: OK.
+-- Reply: the batch's status.
 
 local batch = require('batch')
 local clock = require('clock')
+local fields = require('fields')
 local keys = require('keys')
 local memory = require('memory')
 
@@ -20,4 +21,4 @@ if not record.sealed then
   memory.allowWritesWhenFull(keys.record)
   redis.call('HSET', keys.counts, 'touched', clock.now())
 end
-return 'OK'
+return fields.reply(batch.status(record))

@@ -10,14 +10,15 @@ local refuse = require('refuse')
 local batch = {}
 
 -- read returns the fields of the batch's record, or nil if there is none.
--- For a record of another format it returns nil and a refusal.
+-- For a record of an unknown format it returns nil and a refusal.
 function batch.read()
   local record = fields.read(keys.record)
   if next(record) == nil then
     return nil
   end
-  if record.format ~= const.format then
-    local detail = 'its format is %s, and this release reads format %s; upgrade puzzleq'
+  local format = tonumber(record.format or '')
+  if not format or format > const.format then
+    local detail = 'its format is %s, and this release reads formats up to %d; upgrade puzzleq'
     return nil, refuse.unreadable(string.format(detail, record.format or 'missing', const.format))
   end
   return record
@@ -46,6 +47,17 @@ function batch.open()
   return record
 end
 
+-- status returns the fields from which Go makes a store.Record: those of the record, the counts, and now.
+function batch.status(record)
+  local status = fields.read(keys.counts)
+  status.tickets = nil -- That name is for the tickets that a step has issued.
+  for name, value in pairs(record) do
+    status[name] = value
+  end
+  status.now = clock.now()
+  return status
+end
+
 -- allFinished reports whether every job that the batch has so far is finished.
 function batch.allFinished(record)
   return tonumber(redis.call('HGET', keys.counts, 'finished')) == record.total
@@ -56,7 +68,8 @@ function batch.endIfFinished(record)
   if record.ended or not record.sealed or not batch.allFinished(record) then
     return false
   end
-  redis.call('HSET', keys.record, 'ended', clock.now())
+  record.ended = clock.now()
+  redis.call('HSET', keys.record, 'ended', record.ended)
   return true
 end
 

@@ -26,7 +26,7 @@ end
 
 -- tasks.ErrConflict
 function refuse.otherInput()
-  return refuse.conflict('holds other input; choose another name, or delete it first')
+  return redis.error_reply(const.codeOtherInput .. ' batch')
 end
 
 -- tasks.ErrInputLost

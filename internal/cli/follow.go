@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/puzzleq/puzzleq/producer"
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+// A follower prints the results of a batch while that is still being submitted.
+type follower struct {
+	report *report
+	window *window // nil if the input may run any distance ahead
+
+	stored     atomic.Int64
+	storedMore chan struct{} // holds a value if stored has risen since the follower last looked
+	printed    int           // the last job that the report has
+}
+
+func newFollower(report *report, window *window) *follower {
+	return &follower{report: report, window: window, storedMore: make(chan struct{}, 1)}
+}
+
+// noteStored is the submit's Stored function.
+func (f *follower) noteStored(jobs int) {
+	f.stored.Store(int64(jobs))
+	select {
+	case f.storedMore <- struct{}{}:
+	default:
+	}
+}
+
+// start follows the batch until stop is called, which returns the last job that was added to the report.
+// An error only ends it early, since whoever prints the rest will meet that error too.
+func (f *follower) start(
+	ctx context.Context, client *producer.Client, batch string, q producer.Query,
+) (stop func() int) {
+	ctx, cancel := context.WithCancel(ctx)
+	var following sync.WaitGroup
+	following.Go(func() {
+		defer f.window.remove()
+		_ = f.follow(ctx, client, batch, q)
+	})
+	return func() int {
+		cancel()
+		following.Wait()
+		return f.printed
+	}
+}
+
+func (f *follower) follow(ctx context.Context, client *producer.Client, batch string, q producer.Query) error {
+	if err := f.awaitStored(ctx, 1); err != nil {
+		return err
+	}
+	q.Waiting = f.report.flushAndTell
+	var row tasks.Result // Sharing it saves an allocation for each result.
+	for result, err := range client.Results(ctx, batch, q) {
+		if err != nil {
+			return err
+		}
+		// A batch that is being resumed already has jobs, which may turn out not to be those of this input.
+		if err := f.awaitStored(ctx, result.ID.Number); err != nil {
+			return err
+		}
+		row = result
+		f.printed = row.ID.Number
+		if err := f.report.add(&row); err != nil {
+			return err
+		}
+		if err := f.window.notePrinted(ctx, f.printed); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// awaitStored waits until the submit has come as far as a job.
+func (f *follower) awaitStored(ctx context.Context, job int) error {
+	for f.stored.Load() < int64(job) {
+		if err := f.report.flush(); err != nil {
+			return err
+		}
+		select {
+		case <-f.storedMore:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}

@@ -1,0 +1,131 @@
+package store_test
+
+import (
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/puzzleq/puzzleq/internal/store"
+	"github.com/puzzleq/puzzleq/internal/testbed"
+)
+
+func (b bed) chunks(set string) []string {
+	return b.redis.Client.ZRange(b.t.Context(), "puzzleq:batch:{b}:"+set, 0, -1).Val()
+}
+
+func (b bed) wantChunks(set string, want ...string) {
+	b.t.Helper()
+	if got := b.chunks(set); !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
+		b.t.Errorf("the %s are %v, want %v", set, got, want)
+	}
+}
+
+func (b bed) split(lease *store.Lease, done, pieceJobs int) *store.Lease {
+	finished, _, err := lease.Split(b.t.Context(), store.SplitParams{Done: done, PieceJobs: pieceJobs, Slots: slots})
+	testbed.Must(b.t, err)
+	return finished
+}
+
+func TestASplitFreesTheNeighboursOfAJob(t *testing.T) {
+	b := newBed(t)
+	lease, err := b.claim("b")
+	testbed.Must(t, err)
+	b.solveJobs(lease, lease.Assigned[:10])
+	done := b.split(lease, 10, 12)
+	b.wantChunks("leases", "1", "11")
+	b.wantChunks("waiting", "12", "24", "36")
+
+	testbed.Must(t, done.Commit(t.Context()))
+	b.finish()
+	if finished := b.record("b").Finished; finished != len(b.jobs)-1 {
+		t.Errorf("%d jobs are finished, want all but one", finished)
+	}
+	testbed.Must(t, lease.Renew(t.Context()))
+	b.solveJobs(lease, lease.Assigned)
+	testbed.Must(t, lease.Commit(t.Context()))
+	b.whole()
+
+	b.submit() // The same input is still known.
+	testbed.Must(t, b.client.Delete(t.Context(), "b"))
+	if left := b.redis.Client.Keys(t.Context(), "puzzleq:*[{:]b[}:]*").Val(); len(left) > 0 {
+		t.Errorf("a delete left %v", left)
+	}
+}
+
+func TestASplitCanBeRepeated(t *testing.T) {
+	b := newBed(t)
+	lease := b.solve()
+	unaware := *lease // It never saw the reply.
+	b.split(lease, 5, 100)
+	testbed.Must(t, b.solve().Commit(t.Context()))
+
+	done := b.split(&unaware, 5, 100)
+	b.wantChunks("waiting")
+	testbed.Must(t, done.Commit(t.Context()))
+	testbed.Must(t, unaware.Commit(t.Context()))
+	b.whole()
+}
+
+func TestAReleaseCoversBothPiecesOfASplit(t *testing.T) {
+	b := newBed(t)
+	lease := b.solve()
+	b.split(lease, 5, 100)
+	_, err := lease.Release(t.Context(), true)
+	testbed.Must(t, err)
+	b.wantChunks("waiting", "1", "6", "7")
+	for range 3 {
+		next := b.solve()
+		if len(next.Deaths) > 0 {
+			t.Errorf("got the deaths %v, want none", next.Deaths)
+		}
+		testbed.Must(t, next.Commit(t.Context()))
+	}
+	b.whole()
+}
+
+func TestALateSplitChangesNothing(t *testing.T) {
+	for name, overtake := range overtakers {
+		t.Run(name, func(t *testing.T) {
+			b := newBed(t)
+			late := b.solve()
+			overtake(b)
+			_, _, err := late.Split(t.Context(), store.SplitParams{Done: 5, PieceJobs: 5})
+			if !errors.Is(err, store.ErrLeaseLost) {
+				t.Errorf("got %v, want ErrLeaseLost", err)
+			}
+			b.wantChunks("chunks", "1")
+		})
+	}
+}
+
+// TestAnySplitsGiveTheSameBatch also splits chunks that were reopened, where only some jobs are to be solved.
+func TestAnySplitsGiveTheSameBatch(t *testing.T) {
+	b := newBed(t)
+	random := rand.New(rand.NewPCG(1, 2))
+	solveInPieces := func() {
+		for len(b.chunks("waiting")) > 0 {
+			lease := b.solve()
+			if jobs := len(lease.Assigned); jobs > 1 && random.IntN(3) > 0 {
+				if done := b.split(lease, random.IntN(jobs), 1+random.IntN(jobs)); done != nil {
+					testbed.Must(t, done.Commit(t.Context()))
+				}
+			}
+			testbed.Must(t, lease.Commit(t.Context()))
+		}
+	}
+	for range 20 {
+		testbed.Must(t, b.client.Delete(t.Context(), "b"))
+		submission, _, err := b.appendChunks(store.BeginParams{ID: "b", MaxStates: 6}, len(b.jobs))
+		testbed.Must(t, err)
+		b.seal(submission)
+		solveInPieces()
+		if counts := b.record("b").Counts; counts.Failed == 0 || counts.Failed == len(b.jobs) {
+			t.Fatalf("got %+v, want only some jobs to fail", counts)
+		}
+		_, err = b.client.Retry(t.Context(), "b", 1000)
+		testbed.Must(t, err)
+		solveInPieces()
+		b.whole()
+	}
+}
