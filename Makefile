@@ -35,7 +35,7 @@ compose-test:
 BENCH := go test -tags compose -run '^$$' -benchtime 1x -timeout 1h ./internal/e2e -bench
 
 bench:
-	$(BENCH) 'Solver|Pipeline|Latency|Capacity'
+	$(BENCH) 'Solver|Pipeline|Run|Latency|Capacity|Batches|Link'
 
 bench-large:
 	$(BENCH) Large

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/puzzleq/puzzleq/internal/testbed"
+	"github.com/puzzleq/puzzleq/producer"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
@@ -21,6 +22,9 @@ func BenchmarkLatency(b *testing.B) {
 	}{
 		{name: "one-job", workers: 1, run: oneJob},
 		{name: "ten-behind-hard-boards", workers: 1, run: tenBehindHardBoards},
+		{name: "2049-behind-10-batches", workers: 1, run: mediumBehindBacklog},
+		{name: "high-behind-200-low", workers: 1, run: highBehindSmallBatches},
+		{name: "trickle", workers: 1, run: trickle},
 		{name: "new-worker", run: newWorker},
 		{name: "two-workers-200-mazes", run: twoWorkers},
 		{name: "50-idle-workers", workers: 50, run: idleWorkers},
@@ -50,6 +54,52 @@ func tenBehindHardBoards(b *testing.B, r *rig) {
 	r.submit("--priority", "high")
 	pacmanWorst.withCount(10).write(r.user)
 	medians(b, 7, r.timeSubmit)
+}
+
+func mediumBehindBacklog(b *testing.B, r *rig) {
+	pacmanWorst.withCount(1000).write(r.user)
+	for range 10 {
+		r.want(0, "submit", "boards.txt")
+	}
+	r.marbles(2049)
+	medians(b, 7, r.timeSubmit)
+}
+
+func highBehindSmallBatches(b *testing.B, r *rig) {
+	client := testbed.Connect(b, r.redis.Config())
+	hardBoard := pacmanWorst.withCount(1).jobs(r.user)
+	for range 200 {
+		_, err := client.Submit(b.Context(), producer.Jobs(hardBoard...), producer.SubmitOptions{Priority: tasks.Low})
+		testbed.Must(b, err)
+	}
+	r.marbles(1)
+	medians(b, 7, func() figures {
+		return figures{"ms": 1000 * r.measure("submit", "--wait", "--priority", "high", "boards.txt").wall}
+	})
+}
+
+// trickle measures from the arrival of a board on a pipe that stays open to its result.
+func trickle(b *testing.B, r *rig) {
+	r.marbles(1)
+	board := readFile(b, r.path("boards.txt"))
+	commands := map[string]*process{
+		"solve-ms":  r.start("solve", "--json"),
+		"run-ms":    r.start("run", "--json"),
+		"submit-ms": r.start("submit", "--wait", "--json"),
+	}
+	medians(b, 9, func() figures {
+		found := figures{}
+		for unit, command := range commands {
+			before := command.out.String()
+			found[unit] = 1000 * seconds(func() {
+				command.send(board)
+				for command.out.String() == before && !command.hasExited() {
+					time.Sleep(time.Millisecond)
+				}
+			})
+		}
+		return found
+	})
 }
 
 // newWorker measures from the start of a worker to its first result.

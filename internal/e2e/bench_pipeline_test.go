@@ -33,6 +33,9 @@ func BenchmarkPipeline(b *testing.B) {
 	medians(b, 3, func() figures {
 		baseline := rateWithATaskPerJob(u)
 		rate, bytesPerJob := rateOfTheCommand(u)
+		packed := *u
+		packed.noKeys = true
+		packedRate, packedBytes := rateOfTheCommand(&packed)
 		ceiling := rateOfRedisAlone(u)
 		overHTTP := rateOverHTTP(u)
 		return figures{
@@ -43,8 +46,24 @@ func BenchmarkPipeline(b *testing.B) {
 			"%-of-redis-alone":   100 * rate / ceiling,
 			"%-over-http":        100 * overHTTP / rate,
 			"bytes/job":          bytesPerJob,
+			"no-keys-jobs/s":     packedRate,
+			"no-keys-x-asynq":    packedRate / baseline,
+			"no-keys-bytes/job":  packedBytes,
 		}
 	})
+}
+
+// BenchmarkRun shows whether the memory of run depends on the size of its input.
+func BenchmarkRun(b *testing.B) {
+	for _, jobs := range []int{million, 4 * million} {
+		b.Run("jobs="+strconv.Itoa(jobs), func(b *testing.B) {
+			u := newUser(b, nowhere(b))
+			u.marbles(jobs)
+			run := u.measure("run", "--json", "boards.txt")
+			u.wrote(jobs)
+			report(b, figures{"jobs/s": float64(jobs) / run.wall, "MiB": run.peakMiB})
+		})
+	}
 }
 
 func rateOfTheCommand(u *user) (jobsPerSecond, bytesPerJob float64) {

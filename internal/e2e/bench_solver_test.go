@@ -36,29 +36,46 @@ func BenchmarkSolver(b *testing.B) {
 	}
 }
 
-// BenchmarkCapacity finds what a job costs Redis and a worker, from submit to export.
+// BenchmarkCapacity finds what a job costs Redis and a worker, from submit to export, and how that compares with solve.
 func BenchmarkCapacity(b *testing.B) {
-	for _, f := range families {
+	for _, f := range []family{
+		marbleRandom,
+		pacmanLight,
+		pacmanOpen.withCount(5000),
+		pacmanMaze.withCount(3000),
+		pacmanWorst.withCount(40),
+		rectangleOpen,
+		rectangleSnake,
+	} {
 		b.Run(f.name, func(b *testing.B) {
 			u := newUser(b, nowhere(b))
 			f.write(u)
 			medians(b, 3, func() figures { return capacity(u, float64(f.count)) })
 		})
 	}
+	b.Run("marble-no-keys", func(b *testing.B) {
+		u := newUser(b, nowhere(b))
+		u.noKeys = true
+		marbleRandom.write(u)
+		medians(b, 3, func() figures { return capacity(u, float64(marbleRandom.count)) })
+	})
 }
 
 func capacity(u *user, jobs float64) figures {
+	solve := u.measure("solve", "--json", "boards.txt")
 	r := u.startRig(1)
 	defer r.stop()
 	redisCPU := startCPUMeter(r.redis.Process)
 	workerCPU := startCPUMeter(r.workers[0].cmd.Process)
-	r.measure("submit", "--wait", "--json", "boards.txt")
+	submit := r.measure("submit", "--wait", "--json", "boards.txt")
 	inRedis := redisCPU.seconds()
 	inWorker := workerCPU.seconds()
 	return figures{
-		"redis-µs/job":  1e6 * inRedis / jobs,
-		"worker-µs/job": 1e6 * inWorker / jobs,
-		"cores/redis":   inWorker / inRedis,
-		"bytes/job":     r.keyBytes() / jobs,
+		"redis-µs/job":    1e6 * inRedis / jobs,
+		"worker-µs/job":   1e6 * inWorker / jobs,
+		"producer-µs/job": 1e6 * submit.cpu / jobs,
+		"x-solve":         submit.wall / solve.wall,
+		"cores/redis":     inWorker / inRedis,
+		"bytes/job":       r.keyBytes() / jobs,
 	}
 }

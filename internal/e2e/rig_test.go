@@ -20,11 +20,15 @@ type rig struct {
 func (u *user) startRig(workers int) *rig {
 	redis := testbed.StartRedis(u.t, "--slowlog-log-slower-than", "5000", "--slowlog-max-len", "100000")
 	r := &rig{user: u.via(redis.URL()), redis: redis}
-	for range workers {
+	r.addWorkers(workers)
+	return r
+}
+
+func (r *rig) addWorkers(count int) {
+	for range count {
 		worker := r.start("worker").says("worker started")
 		r.workers = append(r.workers, worker)
 	}
-	return r
 }
 
 func (r *rig) stop() {

@@ -1,0 +1,111 @@
+//go:build unix
+
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/puzzleq/puzzleq/internal/testbed"
+	"github.com/puzzleq/puzzleq/producer"
+	"github.com/puzzleq/puzzleq/tasks"
+)
+
+const (
+	submitters  = 20
+	batchesEach = 500
+	allBatches  = submitters * batchesEach
+)
+
+// BenchmarkBatches takes a million jobs through the queue as 10,000 batches, from 20 submitters.
+func BenchmarkBatches(b *testing.B) {
+	b.Run("submit-and-read", func(b *testing.B) {
+		medians(b, 3, func() figures {
+			r := newUser(b, nowhere(b)).startRig(1)
+			defer r.stop()
+			wall := r.timeSubmitters(submitAndRead)
+			return figures{"s": wall, "batches/s": allBatches / wall, "slowest-command-ms": r.slowestCommandMillis()}
+		})
+	})
+	b.Run("expiry", expiryOfManyBatches)
+}
+
+// A submitterFunc is the work of one submitter, whose batches all have the same jobs.
+type submitterFunc func(context.Context, *producer.Client, []tasks.Job) error
+
+func (r *rig) timeSubmitters(work submitterFunc) float64 {
+	jobs := testbed.Jobs(r.t, "marble", 10, million/allBatches)
+	return seconds(func() {
+		var group errgroup.Group
+		for range submitters {
+			client := testbed.Connect(r.t, r.redis.Config())
+			group.Go(func() error { return work(r.t.Context(), client, jobs) })
+		}
+		testbed.Must(r.t, group.Wait())
+	})
+}
+
+func submitMany(
+	ctx context.Context, client *producer.Client, jobs []tasks.Job, opts producer.SubmitOptions,
+) (ids []string, err error) {
+	for range batchesEach {
+		batch, err := client.Submit(ctx, producer.Jobs(jobs...), opts)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, batch.ID)
+	}
+	return ids, nil
+}
+
+func submitAndRead(ctx context.Context, client *producer.Client, jobs []tasks.Job) error {
+	ids, err := submitMany(ctx, client, jobs, producer.SubmitOptions{})
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		lines, err := testbed.Lines(client.Results(ctx, id, producer.Query{Wait: true}))
+		if err != nil {
+			return err
+		}
+		if got := strings.Count(lines, "\n"); got != len(jobs) {
+			return fmt.Errorf("the batch %s has %d results, want %d", id, got, len(jobs))
+		}
+	}
+	return nil
+}
+
+// expiryOfManyBatches compares how fast batches expire with how fast they were submitted and solved.
+// They all expire at the same moment, once all have ended.
+func expiryOfManyBatches(b *testing.B) {
+	r := newUser(b, nowhere(b)).startRig(1)
+	defer r.stop()
+	const index = "puzzleq:{index}:"
+	arriving := r.timeSubmitters(func(ctx context.Context, client *producer.Client, jobs []tasks.Job) error {
+		ids, err := submitMany(ctx, client, jobs, producer.SubmitOptions{})
+		if err != nil {
+			return err
+		}
+		_, err = client.Wait(ctx, ids[len(ids)-1])
+		return err
+	})
+
+	pipe := r.redis.Client.Pipeline()
+	for _, id := range r.redis.Client.ZRange(b.Context(), index+"batches", 0, -1).Val() {
+		pipe.HSet(b.Context(), recordKey(id), "retention", 1)
+	}
+	pipe.Do(b.Context(), "ZUNIONSTORE", index+"due", 1, index+"due", "WEIGHTS", 0)
+	_, err := pipe.Exec(b.Context())
+	testbed.Must(b, err)
+	began := time.Now()
+	testbed.Eventually(b, "all have expired", func() bool {
+		return r.redis.Client.ZCard(b.Context(), index+"batches").Val() == 0
+	})
+	expiring := time.Since(began).Seconds()
+	report(b, figures{"batches/s": allBatches / expiring, "x-arrival": arriving / expiring})
+}
