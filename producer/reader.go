@@ -26,13 +26,13 @@ type chunkReader struct {
 	job           int        // the next one that is wanted
 	page          store.Page // what is left of the last read
 	chunksPerRead int
-	reuse         []tasks.Result
+	buffer        []tasks.Result
 
 	status   tasks.Batch // as it was at the last wait
 	lastWait time.Time   // when that ended
 }
 
-// newChunkReader returns a reader at the chunk that holds job q.After+1. The caller closes it.
+// newChunkReader returns a reader at job q.After+1. The caller closes it.
 func (c *Client) newChunkReader(batch string, q Query) *chunkReader {
 	return &chunkReader{
 		client:        c,
@@ -57,11 +57,10 @@ func (r *chunkReader) next(ctx context.Context) ([]tasks.Result, error) {
 			return nil, err
 		}
 	}
-	results, err := r.page.Next(r.reuse)
+	results, err := r.page.Next(&r.buffer)
 	if err != nil {
 		return nil, err
 	}
-	r.reuse = results
 	r.job = results[len(results)-1].ID.Number + 1
 	return results, nil
 }

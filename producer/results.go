@@ -59,8 +59,7 @@ func (c *Client) Results(ctx context.Context, batch string, q Query) iter.Seq2[t
 			for i := range results {
 				result := &results[i]
 				q.adjust(result)
-				wanted := result.ID.Number > q.After && q.Match(&result.Outcome)
-				if wanted && !yield(*result, nil) {
+				if q.Match(&result.Outcome) && !yield(*result, nil) {
 					return
 				}
 			}

@@ -7,6 +7,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
+	"os"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -153,7 +154,8 @@ func TestAContextDeadlineEndsATransferThatMakesProgress(t *testing.T) {
 		"write": func(ctx context.Context) error { return conn.Client.Set(ctx, "key", value, 0).Err() },
 	} {
 		ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
-		if err := transfer(ctx); !errors.Is(err, context.DeadlineExceeded) {
+		// The socket has the context's deadline too, and may be the first to notice it.
+		if err := transfer(ctx); !errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, os.ErrDeadlineExceeded) {
 			t.Errorf("%s: got %v, want the end of the context", name, err)
 		}
 		cancel()
@@ -184,10 +186,10 @@ func TestAQuietSubscriptionStaysOpen(t *testing.T) {
 
 func TestALargeBoardOverANarrowLink(t *testing.T) {
 	u, redis := setUp(t)
-	want := u.boards(testbed.Jobs(t, "rectangle", 1000, 1))
+	want := u.boards(testbed.Jobs(t, "rectangle", 2000, 1))
 	link := newProxy(t, redis.Addr)
 	link.delay.Store(int64(20 * time.Millisecond))
-	link.bandwidth.Store(160 << 10) // The packed board has about 130 KB, and takes longer than shortTimeout.
+	link.bandwidth.Store(narrowBandwidth) // The packed board has about 500 KB, and takes twice shortTimeout.
 	remote := u.via(link.url + "?" + shortTimeout)
 	remote.worker()
 

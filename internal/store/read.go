@@ -34,8 +34,8 @@ type Page struct {
 	Canceled bool
 	Record   Record // set only if there is no chunk
 
-	wanted int // a job that the next chunk must hold
-	first  int // the first job of that chunk
+	wanted int // the job that was asked for
+	first  int // the first job of the next chunk
 	chunks []storedChunk
 }
 
@@ -75,21 +75,24 @@ func (s *Store) Read(ctx context.Context, params ReadParams) (Page, error) {
 // HasNext reports whether a chunk is left for Next.
 func (p *Page) HasNext() bool { return len(p.chunks) > 0 }
 
-// Next returns all the results of the next chunk, in the memory of reuse.
-func (p *Page) Next(reuse []tasks.Result) ([]tasks.Result, error) {
-	results, err := p.chunks[0].decode(reuse, tasks.JobID{Batch: p.Ref.ID, Number: p.first})
+// Next returns the results of the next chunk, from the job that was asked for. It decodes them into a buffer,
+// which the caller may pass again once it has finished with them.
+func (p *Page) Next(buffer *[]tasks.Result) ([]tasks.Result, error) {
+	results, err := p.chunks[0].decode(*buffer, tasks.JobID{Batch: p.Ref.ID, Number: p.first})
 	if err != nil {
 		return nil, unreadableError(p.Ref.ID, chunkDamage(p.first, err))
 	}
-	p.chunks = p.chunks[1:]
-	p.first += len(results)
-	if p.first <= p.wanted {
+	*buffer = results
+	unwanted := max(p.wanted-p.first, 0)
+	if unwanted >= len(results) {
 		return nil, unreadableError(p.Ref.ID, "the chunk with job "+strconv.Itoa(p.wanted)+" is missing")
 	}
+	p.chunks = p.chunks[1:]
+	p.first += len(results)
 	if p.Canceled {
 		cancelPending(results)
 	}
-	return results, nil
+	return results[unwanted:], nil
 }
 
 func (c storedChunk) decode(reuse []tasks.Result, first tasks.JobID) ([]tasks.Result, error) {
@@ -111,7 +114,7 @@ func cancelPending(results []tasks.Result) {
 // readRange returns those of a few jobs that the batch has.
 func (s *Store) readRange(ctx context.Context, ref Ref, jobs tasks.Range, boards bool) ([]tasks.Result, error) {
 	const chunksAtOnce = 4
-	var found []tasks.Result
+	var found, buffer []tasks.Result
 	var page Page
 	for next := jobs.Min; next <= jobs.Max; next = jobs.Min + len(found) {
 		var err error
@@ -124,12 +127,11 @@ func (s *Store) readRange(ctx context.Context, ref Ref, jobs tasks.Range, boards
 		if !page.HasNext() {
 			break
 		}
-		results, err := page.Next(nil)
+		results, err := page.Next(&buffer)
 		if err != nil {
 			return nil, err
 		}
-		first := results[0].ID.Number
-		found = append(found, results[next-first:min(jobs.Max+1-first, len(results))]...)
+		found = append(found, results[:min(jobs.Max+1-next, len(results))]...)
 	}
 	return found, nil
 }

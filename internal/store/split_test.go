@@ -8,6 +8,8 @@ import (
 
 	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/internal/testbed"
+	"github.com/puzzleq/puzzleq/producer"
+	"github.com/puzzleq/puzzleq/tasks"
 )
 
 func (b bed) chunks(set string) []string {
@@ -128,4 +130,25 @@ func TestAnySplitsGiveTheSameBatch(t *testing.T) {
 		solveInPieces()
 		b.whole()
 	}
+}
+
+// A failover can undo a split after a reader has had the first piece.
+func TestAReaderGetsNoJobTwiceIfASplitIsUndone(t *testing.T) {
+	b := newBed(t)
+	const chunk = "puzzleq:batch:{b}:chunk:1"
+	whole := b.redis.Client.HGetAll(t.Context(), chunk).Val()
+	lease := b.solve()
+	testbed.Must(t, b.split(lease, 10, 100).Commit(t.Context()))
+
+	failOver := func(tasks.Batch) error {
+		b.redis.Client.Del(t.Context(), chunk, "puzzleq:batch:{b}:leases", "puzzleq:batch:{b}:waiting")
+		b.redis.Client.HSet(t.Context(), chunk, whole)
+		b.redis.Client.HSet(t.Context(), "puzzleq:batch:{b}:counts", "finished", 0)
+		b.redis.Client.ZRemRangeByRank(t.Context(), "puzzleq:batch:{b}:chunks", 1, -1)
+		b.redis.Client.Do(t.Context(), "ZADD", "puzzleq:batch:{b}:waiting", 1, 1)
+		return b.solve().Commit(t.Context())
+	}
+	got, err := testbed.Lines(b.client.Results(t.Context(), "b", producer.Query{Wait: true, Waiting: failOver}))
+	testbed.Must(t, err)
+	testbed.SameLines(t, got, testbed.Undisturbed(t, "b", b.jobs))
 }
