@@ -23,7 +23,7 @@ redis:
 retention: 7d
 
 worker:
-  # Chunks solved at once; 0 is one per usable core. Flag: --concurrency.
+  # Jobs solved at once; 0 is one per usable core. Flag: --concurrency.
   concurrency: 0
   # Where a worker serves /metrics and /healthz; empty for nowhere. Flag: --listen.
   listen: ""

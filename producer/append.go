@@ -2,6 +2,7 @@ package producer
 
 import (
 	"context"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -23,29 +24,48 @@ const (
 func (c *Client) appendAll(
 	ctx context.Context, submission *store.Submission, jobs jobStream, opts SubmitOptions,
 ) (total int, err error) {
+	// The cause of this context is the first failure to store.
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
 	ready := make(chan store.NewChunk, maxChunksAhead)
-	storing, storingCtx := errgroup.WithContext(ctx)
-	storing.Go(func() error { return c.storeChunks(ctx, submission, ready, opts) })
-
-	inputErr := chunk.Cut(submission.ID, jobs, func(jobs []tasks.Result) error {
-		total += len(jobs)
-		select {
-		case ready <- submission.Encode(jobs):
-		case <-storingCtx.Done():
+	var inputErr error
+	read := func() {
+		defer close(ready)
+		inputErr = chunk.Cut(submission.ID, jobs, func(jobs []tasks.Result) error {
+			select {
+			case ready <- submission.Encode(jobs):
+			case <-ctx.Done():
+			}
+			return context.Cause(ctx)
+		})
+	}
+	var storeErr error
+	storeAll := func() {
+		total, storeErr = c.storeChunks(ctx, submission, ready, opts)
+		if storeErr != nil {
+			fail(storeErr)
 		}
-		return context.Cause(storingCtx)
-	})
-	close(ready)
-	if err := storing.Wait(); err != nil {
-		return 0, err
+	}
+
+	if opts.AbandonInput {
+		go read()
+		storeAll()
+	} else {
+		var storing sync.WaitGroup
+		storing.Go(storeAll)
+		read()
+		storing.Wait()
+	}
+	if storeErr != nil {
+		return 0, storeErr
 	}
 	return total, inputErr
 }
 
-// storeChunks appends chunks until the channel is closed, and sends the tasks for them.
+// storeChunks appends chunks until the channel is closed, and sends the tasks for them. It returns their jobs.
 func (c *Client) storeChunks(
 	ctx context.Context, submission *store.Submission, ready <-chan store.NewChunk, opts SubmitOptions,
-) (err error) {
+) (total int, err error) {
 	// A busy Redis is slow to answer, so the next chunks do not wait for the tasks to be sent.
 	var sends errgroup.Group
 	sends.SetLimit(maxSendsAtOnce)
@@ -61,12 +81,12 @@ func (c *Client) storeChunks(
 		sends.Go(func() error { return repeat.OnError(ctx, isBriefOutage(ignoreWarning), send) })
 	}
 
-	for first := range ready {
-		chunks := []store.NewChunk{first}
-		for range len(ready) {
-			chunks = append(chunks, <-ready)
+	for {
+		chunks, err := receiveAll(ctx, ready)
+		if err != nil || len(chunks) == 0 {
+			return total, err
 		}
-		err := repeat.OnError(ctx, isBriefOutage(opts.Warn), func() error {
+		err = repeat.OnError(ctx, isBriefOutage(opts.Warn), func() error {
 			tickets, err := submission.Append(ctx, chunks)
 			if len(tickets) > 0 {
 				sendInBackground(tickets)
@@ -74,11 +94,28 @@ func (c *Client) storeChunks(
 			return err
 		})
 		if err != nil {
-			return err
+			return total, err
 		}
+		total = chunks[len(chunks)-1].Jobs.Max
 		if opts.Stored != nil {
-			opts.Stored(chunks[len(chunks)-1].Jobs.Max)
+			opts.Stored(total)
 		}
 	}
-	return nil
+}
+
+// receiveAll waits for a chunk, and returns all that are ready. It returns none once the channel is closed.
+func receiveAll(ctx context.Context, ready <-chan store.NewChunk) ([]store.NewChunk, error) {
+	select {
+	case first, open := <-ready:
+		if !open {
+			return nil, context.Cause(ctx)
+		}
+		chunks := []store.NewChunk{first}
+		for range len(ready) {
+			chunks = append(chunks, <-ready)
+		}
+		return chunks, nil
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
 }

@@ -40,6 +40,10 @@ type SubmitOptions struct {
 	Warn   func(string)
 	Stored func(jobs int)
 
+	// AbandonInput lets Submit fail at once while its jobs are blocked, as on a pipe that stays open. They
+	// are then read on a goroutine of their own, which may outlast Submit until the next job or the end.
+	AbandonInput bool
+
 	// DiscardBroken deletes the batch if this submit created it and then fails. Set it
 	// when nobody would resume the batch. The batch stays all the same if the context
 	// has ended or Redis cannot be reached.
@@ -140,7 +144,9 @@ func (c *Client) submit(ctx context.Context, jobs jobStream, opts SubmitOptions)
 func (c *Client) appendAndSeal(
 	ctx context.Context, submission *store.Submission, jobs jobStream, opts SubmitOptions,
 ) (store.Record, error) {
-	stopTouching := keepTouching(ctx, submission)
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	stopTouching := keepTouching(ctx, submission, fail)
 	defer stopTouching()
 
 	total, err := c.appendAll(ctx, submission, jobs, opts)
@@ -161,10 +167,14 @@ func (c *Client) appendAndSeal(
 }
 
 // keepTouching shows that the submitter is alive, however slow its input, until stop is called.
-func keepTouching(ctx context.Context, submission *store.Submission) (stop func()) {
+// It calls fail if the batch is gone.
+func keepTouching(ctx context.Context, submission *store.Submission, fail func(error)) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	touch := func() {
-		_ = submission.Touch(ctx) // The next append meets any trouble too, and reports it.
+		// The next append meets any other trouble too, and waits it out or reports it.
+		if err := submission.Touch(ctx); errors.Is(err, tasks.ErrNotFound) {
+			fail(err)
+		}
 	}
 	var touching sync.WaitGroup
 	touching.Go(func() { repeat.Every(ctx, store.HeartbeatInterval, touch) })

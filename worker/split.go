@@ -64,7 +64,7 @@ func (p progress) pieceJobs() int {
 // that have not begun, and leaves the lease with the one between. Otherwise it returns once the solving has ended.
 func (t *turn) splitIfSlow(ctx context.Context, chunk *heldChunk) error {
 	w := t.worker
-	if len(chunk.jobs) == 1 || mustRunAlone(chunk.lease) {
+	if len(chunk.jobs) == 1 {
 		return nil
 	}
 	p, slow := t.awaitSlowness(chunk)

@@ -5,15 +5,20 @@ import (
 	"sync"
 	"time"
 
+	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// Batches share the workers in turns of about the same length, whatever their jobs weigh.
-const (
-	// claimTime is how long a turn goes on claiming chunks.
-	claimTime = 250 * time.Millisecond
-	// turnTime is when it hands back the jobs that it has not begun.
-	turnTime = 500 * time.Millisecond
+// A turnLength lets batches share the workers about equally, whatever their jobs weigh.
+type turnLength struct {
+	claiming time.Duration // how long the turn goes on claiming chunks
+	limit    time.Duration // when it hands back the jobs that it has not begun
+}
+
+var (
+	mainTurn = turnLength{claiming: 250 * time.Millisecond, limit: 500 * time.Millisecond}
+	// A startTurn is enough for a small batch, and lets a burst of large ones delay the next new batch little.
+	startTurn = turnLength{claiming: 75 * time.Millisecond, limit: 150 * time.Millisecond}
 )
 
 // A turn is one task's use of a slot. It solves the waiting chunks of one batch, one after another.
@@ -23,6 +28,7 @@ const (
 type turn struct {
 	worker   *Worker
 	delivery tasks.Delivery
+	length   turnLength
 
 	ready chan *heldChunk // gets one value for each claim: its chunk, or nil if it has none
 	over  chan struct{}   // closed once the turn takes no more from ready
@@ -34,11 +40,33 @@ type turn struct {
 
 // takeTurn returns once all the turn's chunks are committed or released. It frees the slot before that.
 // The context ends only when the worker is stopping and has no time left to finish.
-func (w *Worker) takeTurn(ctx context.Context, delivery tasks.Delivery, freeSlot func()) {
-	t := &turn{worker: w, delivery: delivery, ready: make(chan *heldChunk), over: make(chan struct{})}
+func (w *Worker) takeTurn(ctx context.Context, ticket store.Ticket, freeSlot func()) {
+	t := &turn{
+		worker:   w,
+		delivery: ticket.Delivery,
+		length:   mainTurn,
+		ready:    make(chan *heldChunk),
+		over:     make(chan struct{}),
+	}
+	switch {
+	case ticket.Queue.IsStart():
+		t.length = startTurn
+	case ticket.Queue != store.FrontQueue && w.overruns.passes(ticket.Batch):
+		freeSlot()
+		w.passTurn(ctx, ticket)
+		return
+	}
 	t.solveChunks(ctx)
+	w.overruns.noteTurn(ticket.Batch, time.Since(t.began))
 	freeSlot()
 	t.handlers.Wait()
+}
+
+// passTurn sends a batch to the back of its queue. If that fails, a sweep replaces the ticket.
+func (w *Worker) passTurn(ctx context.Context, ticket store.Ticket) {
+	if tickets, err := w.store.Pass(ctx, ticket, w.fleetSlots()); err == nil {
+		w.send(ctx, tickets)
+	}
 }
 
 func (t *turn) solveChunks(ctx context.Context) {
@@ -48,7 +76,7 @@ func (t *turn) solveChunks(ctx context.Context) {
 	t.startClaim(ctx)
 	chunk := t.nextChunk()
 	t.began = time.Now()
-	defer time.AfterFunc(turnTime, end).Stop()
+	defer time.AfterFunc(t.length.limit, end).Stop()
 
 	ahead := 0
 	for ; chunk != nil; chunk = t.nextChunk() {
@@ -63,7 +91,7 @@ func (t *turn) solveChunks(ctx context.Context) {
 
 // keepClaims starts claims until so many are under way, if the last chunk shows that they are worth making.
 func (t *turn) keepClaims(ctx context.Context, count int, last *heldChunk) {
-	if time.Since(t.began)+last.waited > claimTime {
+	if time.Since(t.began)+last.waited > t.length.claiming {
 		return
 	}
 	for t.claims < min(count, last.othersWaiting) {

@@ -80,6 +80,30 @@ func TestBatchesOfOnePriorityShareTheWorkers(t *testing.T) {
 	}
 }
 
+func TestJobsThatOutlastATurnGetNoLargerShare(t *testing.T) {
+	r := newRace(t)
+	r.submit("slow", 10, tasks.Normal)
+	r.submit("quick", 1000, tasks.Normal)
+	r.start(map[string]time.Duration{"slow": 200 * jobTime, "quick": jobTime})
+	// Turn for turn, 400 quick jobs would take as many turns as all the slow ones.
+	if got := r.countsWhen("quick", 400); got["slow"] > 5 {
+		t.Errorf("got %v, want about equal time for each", got)
+	}
+}
+
+func TestANewBatchPassesABurstOfOthers(t *testing.T) {
+	r := newRace(t)
+	for range 100 {
+		r.submit("earlier", 1, tasks.Normal)
+	}
+	r.start(map[string]time.Duration{"earlier": 20 * jobTime})
+	r.countsWhen("earlier", 1)
+	r.submit("new", 1, tasks.Normal)
+	if got := r.countsWhen("new", 1); got["earlier"] > 50 {
+		t.Errorf("got %v, want the new batch long before the end of the others", got)
+	}
+}
+
 func TestAMediumBatchPassesEveryBacklogOfItsPriority(t *testing.T) {
 	r := newRace(t)
 	const backlog = 6
@@ -106,7 +130,7 @@ func TestAHighPriorityGetsMoreButNotAll(t *testing.T) {
 	r.submit("low", 1000, tasks.Low)
 	r.submit("high", 1000, tasks.High)
 	r.start(map[string]time.Duration{"low": jobTime, "high": jobTime})
-	// A turn is at most 50 of these jobs. Each of the two queues of the low batch gives it one at the start.
+	// A turn is at most 50 of these jobs. The low batch may get a short one and a long one at the start.
 	if got := r.countsWhen("high", 600); got["low"] == 0 || got["low"] > 250 {
 		t.Errorf("got %v, want about nine to one", got)
 	}

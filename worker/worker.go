@@ -35,7 +35,7 @@ const (
 // Options configure a worker. The zero value of each is its default.
 type Options struct {
 	Redis       tasks.Redis
-	Concurrency int // chunks solved at once; by default, one per usable core
+	Concurrency int // jobs solved at once; by default, one per usable core
 	Logger      *slog.Logger
 }
 
@@ -56,6 +56,7 @@ type Worker struct {
 	// A chunk that must run alone holds this for writing, and any other holds it for reading.
 	solving sync.RWMutex
 
+	overruns overruns
 	health   health
 	work     workCounter
 	reporter reporter
@@ -123,7 +124,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	defer stopWorking()
 
 	receiver, err := w.queues.StartReceiver(ctx, dispatch.ReceiverParams{
-		Handle:      func(delivery tasks.Delivery, freeSlot func()) { w.takeTurn(workCtx, delivery, freeSlot) },
+		Handle:      func(ticket store.Ticket, freeSlot func()) { w.takeTurn(workCtx, ticket, freeSlot) },
 		Slots:       cap(w.idleSolvers),
 		MaxHandlers: chunksPerSlot * cap(w.idleSolvers),
 		StopTimeout: finishTimeout + releaseTimeout,

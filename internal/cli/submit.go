@@ -47,6 +47,7 @@ func (s *submitter) submit(ctx context.Context, client *producer.Client, paths [
 	a := s.app
 	opts := s.req.SubmitOptions(a.settings.Retention)
 	opts.Warn = a.note
+	opts.AbandonInput = true
 	if opts.Batch == "" {
 		// The name is told first, so that even a killed submit can be resumed.
 		opts.Batch = tasks.NewBatchID()

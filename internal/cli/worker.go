@@ -53,7 +53,7 @@ func (a *app) work(ctx context.Context) error {
 }
 
 func addConcurrency(cmd *cobra.Command) {
-	cmd.Flags().String("concurrency", "", "solve `N` chunks at once (default: one per usable core)")
+	cmd.Flags().String("concurrency", "", "solve `N` jobs at once (default: one per usable core)")
 	bindSetting(cmd.Flags(), "concurrency", "worker.concurrency")
 }
 

@@ -20,16 +20,38 @@ import (
 // workChannel carries the name of each queue that gets a task, so that idle workers need not poll for it.
 const workChannel = "puzzleq:work"
 
-// weights are the queues, each with its share of the workers' time while all have tasks.
-var weights = map[store.Queue]int{
-	store.FrontQueue:               54,
-	store.StartQueue(tasks.High):   18,
-	store.MainQueue(tasks.High):    9,
-	store.StartQueue(tasks.Normal): 6,
-	store.MainQueue(tasks.Normal):  3,
-	store.StartQueue(tasks.Low):    2,
-	store.MainQueue(tasks.Low):     1,
+// A class is the queues of one priority, or the front queue.
+type class struct {
+	weight int         // its share of the workers' time, while all have tasks
+	start  store.Queue // the front class has none
+	main   store.Queue
 }
+
+// classes are in the order in which they go when all else is equal.
+var classes = []class{
+	{weight: 27, main: store.FrontQueue},
+	{weight: 9, start: store.StartQueue(tasks.High), main: store.MainQueue(tasks.High)},
+	{weight: 3, start: store.StartQueue(tasks.Normal), main: store.MainQueue(tasks.Normal)},
+	{weight: 1, start: store.StartQueue(tasks.Low), main: store.MainQueue(tasks.Low)},
+}
+
+func (c class) queues() []store.Queue {
+	if c.start == "" {
+		return []store.Queue{c.main}
+	}
+	return []store.Queue{c.start, c.main}
+}
+
+// weights are all the queues, each with the weight of its class.
+var weights = func() map[store.Queue]int {
+	all := map[store.Queue]int{}
+	for _, class := range classes {
+		for _, queue := range class.queues() {
+			all[queue] = class.weight
+		}
+	}
+	return all
+}()
 
 const namePrefix = "puzzleq-"
 

@@ -56,8 +56,8 @@ func newBed(t *testing.T) *bed {
 // params are for a receiver with one slot, whose handlers last until the test ends.
 func (b *bed) params() dispatch.ReceiverParams {
 	return dispatch.ReceiverParams{
-		Handle: func(delivery tasks.Delivery, freeSlot func()) {
-			b.received <- received{delivery: delivery, freeSlot: freeSlot}
+		Handle: func(ticket store.Ticket, freeSlot func()) {
+			b.received <- received{delivery: ticket.Delivery, freeSlot: freeSlot}
 			<-b.t.Context().Done()
 		},
 		Slots:       1,
@@ -176,6 +176,21 @@ func TestNoTaskIsTakenWithoutAFreeSlot(t *testing.T) {
 	first.freeSlot()
 	if third := b.next(); third.delivery.At != 3 {
 		t.Errorf("got %+v", third.delivery)
+	}
+}
+
+func TestAStartQueueIsTakenFromBothEnds(t *testing.T) {
+	b := newBed(t)
+	for at := range int64(5) {
+		ticket := ticketAt(at)
+		ticket.Queue = store.StartQueue(tasks.High)
+		b.send(ticket)
+	}
+	b.stopWithTest(b.StartReceiver(t.Context(), b.params()))
+	first := b.next()
+	first.freeSlot()
+	if second := b.next(); first.delivery.At != 4 || second.delivery.At != 0 {
+		t.Errorf("got %+v and then %+v, want the newest and then the oldest", first.delivery, second.delivery)
 	}
 }
 

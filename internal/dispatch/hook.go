@@ -39,6 +39,7 @@ type pollHook struct {
 	queueByKey map[string]store.Queue // the queue that a dequeue is for, by the first key of its script
 	candidates *candidates
 	slots      *slots
+	newest     newestTaker
 	log        *slog.Logger
 	onError    func(error)
 
@@ -98,6 +99,7 @@ func (h *pollHook) dequeue(queue store.Queue, send func() error) error {
 		return redis.Nil
 	}
 
+	h.newest.beforeDequeue(h.taking, queue)
 	err := send()
 	switch {
 	case errors.Is(err, redis.Nil):

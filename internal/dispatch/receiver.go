@@ -18,9 +18,9 @@ import (
 
 // ReceiverParams say what a Receiver does with the tasks that it takes.
 type ReceiverParams struct {
-	// Handle gets each task's delivery, and holds a slot until it calls freeSlot or returns.
+	// Handle gets each task's ticket, and holds a slot until it calls freeSlot or returns.
 	// The task is finished when Handle returns, whatever became of its batch.
-	Handle func(delivery tasks.Delivery, freeSlot func())
+	Handle func(ticket store.Ticket, freeSlot func())
 
 	// Slots is the number of slots. A task is taken only while one is free, so
 	// that none waits here that another worker could have taken.
@@ -71,6 +71,7 @@ func (q *Queues) startReceiver(ctx context.Context, params ReceiverParams, pendi
 		queueByKey: queuesByKey(pendingKey),
 		candidates: r.candidates,
 		slots:      r.slots,
+		newest:     newestTaker{client: q.conn.Client, tookLast: map[store.Queue]bool{}},
 		log:        params.Logger,
 		onError:    func(err error) { params.OnError(q.conn.Explain(context.Background(), err)) },
 	})
@@ -134,21 +135,21 @@ func serverConfig(params ReceiverParams) asynq.Config {
 // handle never fails a task. The store knows what became of the batch, and asynq need not.
 func (r *Receiver) handle(ctx context.Context, task *asynq.Task) error {
 	r.slots.take()
-	began := time.Now()
 	queueName, _ := asynq.GetQueueName(ctx)
+	ticket := store.Ticket{Queue: queueNamed(queueName)}
+	endTurn := r.candidates.beginTurn(ticket.Queue)
 	freeSlot := sync.OnceFunc(func() {
-		r.candidates.charge(queueNamed(queueName), time.Since(began))
+		endTurn()
 		r.slots.free()
 	})
 	defer freeSlot()
 
-	var delivery tasks.Delivery
-	err := json.Unmarshal(task.Payload(), &delivery)
+	err := json.Unmarshal(task.Payload(), &ticket.Delivery)
 	if err != nil || task.Type() != tasks.TypeChunk {
 		r.params.OnError(fmt.Errorf("dropped a task of type %.40q that is not a chunk", task.Type()))
 		return nil
 	}
-	r.params.Handle(delivery, freeSlot)
+	r.params.Handle(ticket, freeSlot)
 	return nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -33,8 +34,8 @@ func (q *Queues) Survey(ctx context.Context) (Survey, error) {
 	if err != nil {
 		return Survey{}, q.conn.Explain(ctx, err)
 	}
-	// One task is not enough, because it may be damaged or not puzzleq's.
-	const lookAhead = 4
+	// One task is not enough. It may be damaged, or not puzzleq's, or one that a newestTaker is about to take.
+	const lookAhead = 16
 	heads, err := q.listEach(ctx, q.firstPending(lookAhead))
 	if err != nil {
 		return Survey{}, err
@@ -48,7 +49,8 @@ func (q *Queues) Survey(ctx context.Context) (Survey, error) {
 	for queue := range weights {
 		headSentAt := now
 		if len(heads[queue]) > 0 {
-			headSentAt = time.UnixMilli(heads[queue][0].At)
+			oldest := slices.MinFunc(heads[queue], func(a, b tasks.Delivery) int { return cmp.Compare(a.At, b.At) })
+			headSentAt = time.UnixMilli(oldest.At)
 		}
 		found.Cutoffs[queue] = headSentAt.Add(-sendDelay)
 		for _, delivery := range dequeued[queue] {

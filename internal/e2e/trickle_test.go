@@ -50,10 +50,9 @@ func testATrickledBatchIsAnsweredAndResumes(_ *testing.T, u *user, redis *testbe
 	trickling.answersEach(boards[:5], results)
 	trickling.signal(syscall.SIGKILL).exitCode()
 
-	// Other input gets none of the stored results.
+	// Other input gets none of the stored results, and is refused though it stays open.
 	other := u.start("submit", "--batch", "b", "--wait", "--json")
 	other.send(boards[1])
-	other.endInput()
 	other.exits(2).says("holds other input").prints("")
 
 	resumed := u.start("submit", "--batch", "b", "--wait", "--json")
@@ -61,6 +60,16 @@ func testATrickledBatchIsAnsweredAndResumes(_ *testing.T, u *user, redis *testbe
 	resumed.endInput()
 	resumed.exits(0).prints(strings.Join(results, ""))
 	u.whole(redis.Config(), redis.Client, strings.Join(results, ""))
+}
+
+func TestATrickledSubmitEndsWithItsBatch(t *testing.T) {
+	u, _ := setUp(t)
+	u.worker()
+	boards, results := u.trickleBoards(1, "stdin")
+	trickling := u.start("submit", "--batch", "b", "--wait", "--json")
+	trickling.answersEach(boards, results)
+	u.want(0, "delete", "b")
+	trickling.exits(2).says("it was deleted")
 }
 
 func TestAnUploadIsSolvedWhileItIsOpen(t *testing.T) {

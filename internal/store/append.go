@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
 	"strconv"
 
 	"github.com/puzzleq/puzzleq/internal/codec"
@@ -57,10 +58,9 @@ func (b *Submission) Append(ctx context.Context, chunks []NewChunk) ([]Ticket, e
 
 func (b *Submission) appendTogether(ctx context.Context, chunks []NewChunk) ([]Ticket, error) {
 	calls := make([]call, len(chunks))
-	follows := ""
+	group := rand.Text()
 	for i, chunk := range chunks {
-		calls[i] = b.appendCall(chunk, follows)
-		follows = chunk.digest
+		calls[i] = b.appendCall(chunk, group, i == 0)
 	}
 
 	var tickets []Ticket
@@ -89,7 +89,7 @@ func (b *Submission) appendTogether(ctx context.Context, chunks []NewChunk) ([]T
 // appendAlone stores a chunk whose earlier jobs are known to be stored, and some of whose own may be.
 func (b *Submission) appendAlone(ctx context.Context, chunk NewChunk) ([]Ticket, error) {
 	for {
-		reply, err := b.store.runForFields(ctx, b.appendCall(chunk, ""))
+		reply, err := b.store.runForFields(ctx, b.appendCall(chunk, "", true))
 		if err != nil || reply.has("stored") {
 			return ticketsOf(b.ID, reply), err
 		}
@@ -118,13 +118,14 @@ func (b *Submission) unstoredJobs(ctx context.Context, chunk NewChunk) ([]tasks.
 	return jobs[len(stored):], nil
 }
 
-func (b *Submission) appendCall(chunk NewChunk, follows string) call {
+func (b *Submission) appendCall(chunk NewChunk, group string, leads bool) call {
 	return batchCall(appendStep, b.Ref, named{
 		"first":     strconv.Itoa(chunk.Jobs.Min),
 		"jobs":      strconv.Itoa(chunk.Jobs.Max - chunk.Jobs.Min + 1),
 		"input":     chunk.input,
 		"digest":    chunk.digest,
-		"follows":   follows,
+		"group":     group,
+		"leads":     strconv.FormatBool(leads),
 		"malformed": strconv.Itoa(chunk.malformed),
 		"reserve":   strconv.Itoa(chunk.resultBytes),
 	})

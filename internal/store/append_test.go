@@ -26,12 +26,12 @@ func TestASubmitResumesWhereverItCuts(t *testing.T) {
 }
 
 func TestNoChunkFollowsOneThatDiffers(t *testing.T) {
-	for name, sizes := range map[string][]int{"same cuts": {10, 5}, "other cuts": {4, 6, 5}, "across the end": {15}} {
+	for name, sizes := range map[string][]int{"same cuts": {5, 5, 5}, "other cuts": {4, 6, 5}, "across the end": {15}} {
 		t.Run(name, func(t *testing.T) {
 			b := newBed(t)
-			_, _, err := b.appendChunks(store.BeginParams{ID: "other"}, 10)
+			_, _, err := b.appendChunks(store.BeginParams{ID: "other"}, 5, 5)
 			testbed.Must(t, err)
-			b.jobs[9].Name = "changed"
+			b.jobs[4].Name = "changed"
 			_, _, err = b.appendChunks(store.BeginParams{ID: "other"}, sizes...)
 			if total := b.record("other").Total; !errors.Is(err, tasks.ErrConflict) || total != 10 {
 				t.Errorf("got %v and %d jobs, want ErrConflict and 10", err, total)

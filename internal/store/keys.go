@@ -33,7 +33,7 @@ func (r Ref) recordKey() string { return "puzzleq:batch:{" + r.ID + "}" }
 //	total, finished, malformed       count its jobs, as does a field for each status
 //	moves:N                          are the buckets of its histogram
 //	reserve                          is the bytes that all its results are expected to take
-//	touched, last_digest             are when its submitter was last heard from, and the digest that it last stored
+//	touched, last_group              are when its submitter was last heard from, and the group of its last append
 //	mark, mark_at, base, base_at     are samples for its rate, as lua/lib/rate.lua describes
 //	tickets, last_ticket             are its tickets, as lua/lib/tickets.lua describes, and the highest number given
 //	claim:TOKEN                      are the chunks of a claim, as lua/lib/lease.lua describes

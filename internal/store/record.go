@@ -14,6 +14,8 @@ const (
 	abandonedAfter = 3 * HeartbeatInterval
 	// rateWindow is the time between two samples for a batch's rate.
 	rateWindow = 5 * time.Second
+	// minMeasuredTime is how long a rate takes to show a batch's share of the workers, and not just its first turn.
+	minMeasuredTime = 2 * time.Second
 )
 
 // A Record is a batch as it was stored at one moment.
@@ -92,10 +94,11 @@ func (r *Record) completeEnded(f fields, retention time.Duration) {
 func (r *Record) completeUnfinished(f fields, retention time.Duration) {
 	left := r.Total - r.Finished
 	r.bytesToCome = f.int("reserve") / max(r.Total, 1) * left
+	measuredFor := r.ReadAt.Sub(f.time("base_at"))
 	if f.has("base_at") {
-		r.JobsPerSecond = jobsPerSecond(r.Finished-f.int("base"), r.ReadAt.Sub(f.time("base_at")))
+		r.JobsPerSecond = jobsPerSecond(r.Finished-f.int("base"), measuredFor)
 	}
-	if r.JobsPerSecond > 0 {
+	if r.JobsPerSecond > 0 && measuredFor >= minMeasuredTime {
 		r.SecondsLeft = float64(left) / r.JobsPerSecond
 	}
 

@@ -152,3 +152,21 @@ func TestAReaderGetsNoJobTwiceIfASplitIsUndone(t *testing.T) {
 	testbed.Must(t, err)
 	testbed.SameLines(t, got, testbed.Undisturbed(t, "b", b.jobs))
 }
+
+func TestEveryPieceInheritsTheDeaths(t *testing.T) {
+	b := newBed(t)
+	testbed.Must(t, b.solve().NoteJob(t.Context(), 30))
+	b.expireLease()
+	lease := b.solve()
+	testbed.Must(t, lease.NoteJob(t.Context(), 6))
+	testbed.Must(t, b.split(lease, 5, 100).Commit(t.Context()))
+	if deaths := b.solve().Deaths; !slices.Equal(deaths, []store.Death{{NotedJob: 30}}) {
+		t.Errorf("the waiting piece has the deaths %v, want one, at job 30", deaths)
+	}
+
+	testbed.Must(t, b.redis.Client.Do(t.Context(), "ZADD", "puzzleq:batch:{b}:leases", "XX", 0, 6).Err())
+	b.reclaim(allTasksQueued())
+	if deaths := b.solve().Deaths; len(deaths) != 2 || !slices.Contains(deaths, store.Death{NotedJob: 6}) {
+		t.Errorf("the piece that was kept has the deaths %v, want a second one, at job 6", deaths)
+	}
+}

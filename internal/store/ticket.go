@@ -1,11 +1,15 @@
 package store
 
 import (
+	"context"
 	"encoding/json"
 	"strconv"
+	"strings"
 
 	"github.com/puzzleq/puzzleq/tasks"
 )
+
+var passStep = loadStep("pass")
 
 const (
 	// fewTickets is how many tickets a step issues at once, and how many a batch has before workers ask for more.
@@ -32,6 +36,9 @@ const startSuffix = "-start"
 // StartQueue returns the queue for the ticket of a batch that had nothing waiting before.
 func StartQueue(priority tasks.Priority) Queue { return Queue(priority) + startSuffix }
 
+// IsStart reports whether the queue is a StartQueue.
+func (q Queue) IsStart() bool { return strings.HasSuffix(string(q), startSuffix) }
+
 // MainQueue returns the queue for the other tickets of a batch.
 func MainQueue(priority tasks.Priority) Queue { return Queue(priority) }
 
@@ -51,4 +58,11 @@ func ticketsOf(batch string, reply fields) []Ticket {
 // ticketsFor returns the argument max_tickets that lets one batch keep so many slots busy.
 func ticketsFor(slots int) string {
 	return strconv.Itoa(min(max(slots, fewTickets), maxTickets))
+}
+
+// Pass gives up the turn of a ticket, and returns the tickets that replace it. Slots is as for Lease.Claim.
+func (s *Store) Pass(ctx context.Context, ticket Ticket, slots int) ([]Ticket, error) {
+	args := named{"ticket": strconv.Itoa(ticket.Ticket), "max_tickets": ticketsFor(slots)}
+	reply, err := s.runForFields(ctx, batchCall(passStep, Ref{ID: ticket.Batch, Epoch: ticket.Epoch}, args))
+	return ticketsOf(ticket.Batch, reply), err
 }

@@ -10,7 +10,9 @@
 --   epoch      the batch's epoch
 --   first      the number of the chunk's first job
 --   digest     tells this input from any other
---   follows    the digest of the chunk before, or empty if the caller knows that the jobs before are its own
+--   group      a random name for the appends that the caller sends together
+--   leads      whether this is their first. If not, it is stored only if they stored the chunk before it,
+--              since the caller has yet to learn whether the earlier jobs are its own.
 --   input      the encoded jobs
 --   jobs       how many they are
 --   malformed  how many of them could not be read
@@ -47,7 +49,7 @@ end
 if first > record.total + 1 then
   return refuse.inputLost()
 end
-if args.follows ~= '' and args.follows ~= redis.call('HGET', keys.counts, 'last_digest') then
+if args.leads == 'false' and args.group ~= redis.call('HGET', keys.counts, 'last_group') then
   return {}
 end
 
@@ -61,7 +63,7 @@ if args.malformed ~= '0' then
   redis.call('HINCRBY', keys.counts, 'malformed', args.malformed)
 end
 redis.call('HINCRBY', keys.counts, 'reserve', args.reserve)
-redis.call('HSET', keys.counts, 'touched', clock.now(), 'last_digest', args.digest)
+redis.call('HSET', keys.counts, 'touched', clock.now(), 'last_group', args.group)
 waiting.add(args.first)
 tickets.issueForNewChunk(record)
 

@@ -1,6 +1,7 @@
 -- Split cuts the caller's chunk into pieces, each of them a chunk from then on. The caller keeps the first piece,
 -- or the first two, and the others wait. The first piece keeps the digest of the whole, so that a resumed submit
--- still knows its chunk. A split that is repeated changes nothing. A full Redis refuses it.
+-- still knows its chunk. Every piece inherits the deaths on the chunk, since any may hold the job that caused them.
+-- A split that is repeated changes nothing. A full Redis refuses it.
 --
 -- Keys:
 --   record            read
@@ -41,6 +42,7 @@ local function takeData(bytes)
   return string.sub(args.data, taken - bytes + 1, taken)
 end
 
+local attempts = lease.openAttempts(args.first)
 for _, piece in ipairs(pieces) do
   chunks.store(piece.first, piece.jobs, takeData(piece.input_bytes))
   if piece.outcomes_bytes > 0 then
@@ -51,6 +53,12 @@ for _, piece in ipairs(pieces) do
     waiting.add(piece.first)
   elseif piece.first ~= args.first then
     lease.grant(piece.first)
+  end
+  for _, attempt in ipairs(attempts) do
+    if piece.kept or attempt ~= lease.callersAttempt() then
+      local notedJob = redis.call('HGET', chunks.key(args.first), attempt)
+      redis.call('HSET', chunks.key(piece.first), attempt, notedJob)
+    end
   end
 end
 tickets.topUp(record, args.max_tickets)
