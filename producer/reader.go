@@ -28,7 +28,7 @@ type chunkReader struct {
 	chunksPerRead int
 	buffer        []tasks.Result
 
-	status   tasks.Batch // as it was at the last wait
+	status   tasks.Batch // for the query's Waiting function
 	lastWait time.Time   // when that ended
 }
 
@@ -93,9 +93,8 @@ func (r *chunkReader) readOrWait(ctx context.Context) error {
 	if err := r.checkWorthWaiting(page); err != nil {
 		return err
 	}
-	r.status = page.Record.Batch
 	if r.query.Waiting != nil {
-		// If this fails, the next read meets the trouble too.
+		// If this fails, the last status stands, and the next read meets the trouble too.
 		if record, err := r.client.withStall(ctx, page.Record); err == nil {
 			r.status = record.Batch
 		}
