@@ -2,7 +2,6 @@ package redisconn
 
 import (
 	"cmp"
-	"crypto/tls"
 	"fmt"
 	"net/url"
 	"strings"
@@ -166,18 +165,6 @@ func (t target) newClusterClient() (redis.UniversalClient, error) {
 	client := redis.NewClusterClient(o)
 	client.OnNewNode(func(node *redis.Client) { node.AddHook(timeouts) })
 	return client, nil
-}
-
-// tlsConfig chooses between the configured TLS settings and those that go-redis made from the URL.
-func (t target) tlsConfig(fromURL *tls.Config) *tls.Config {
-	if t.config.TLS != nil {
-		return t.config.TLS.Clone()
-	}
-	if fromURL != nil && t.topology != single {
-		// Otherwise go-redis would expect every server to have the first host's name.
-		fromURL.ServerName = ""
-	}
-	return fromURL
 }
 
 // explainParseError names an unknown option, unless that could be a part of a password.
