@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/puzzleq/puzzleq/internal/chunk"
+	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/tasks"
 )
@@ -59,7 +60,14 @@ func (c *Client) Results(ctx context.Context, batch string, q Query) iter.Seq2[t
 			for i := range results {
 				result := &results[i]
 				q.adjust(result)
-				if q.Match(&result.Outcome) && !yield(*result, nil) {
+				if !q.Match(&result.Outcome) {
+					continue
+				}
+				if err := checkBoardIsKnown(result); err != nil {
+					yield(tasks.Result{}, err)
+					return
+				}
+				if !yield(*result, nil) {
 					return
 				}
 			}
@@ -79,6 +87,18 @@ func (q *Query) adjust(result *tasks.Result) {
 		result.MaxMoves = limit
 		result.Status = chunk.Verdict(&result.Job, result.Path)
 	}
+}
+
+// checkBoardIsKnown refuses a board that cannot be understood, because this program does not know its kind.
+func checkBoardIsKnown(result *tasks.Result) error {
+	if len(result.Puzzle.Cells) == 0 {
+		return nil
+	}
+	if _, err := solver.KindNamed(result.KindName()); err != nil {
+		return fmt.Errorf("%w in job %s: %w; only a puzzleq that knows it can give the board",
+			tasks.ErrUnreadable, result.ID, err)
+	}
+	return nil
 }
 
 // Get returns one job's result, which is pending if it is not finished and q

@@ -3,6 +3,7 @@ package producer
 import (
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 	"strings"
 	"time"
@@ -31,11 +32,24 @@ func (c *Client) record(ctx context.Context, batch string) (store.Record, error)
 	return c.withStall(ctx, record)
 }
 
-// withStall adds whatever stalls the whole system to a batch that has work to do.
+// withStall adds any reason outside a batch why its jobs do not move.
 func (c *Client) withStall(ctx context.Context, record store.Record) (store.Record, error) {
 	if record.Finished >= record.Total || record.Stalled != "" {
 		return record, nil
 	}
+	record, err := c.withSystemStall(ctx, record)
+	if err != nil || record.Stalled != "" || len(record.NeededKinds) == 0 {
+		return record, err
+	}
+	unknown, err := c.store.KindsWithoutWorker(ctx, record.NeededKinds)
+	if len(unknown) > 0 {
+		record.Stalled = fmt.Sprintf("no live worker knows the kind %.40q, so those jobs wait", unknown[0])
+		record.SecondsLeft = 0
+	}
+	return record, err
+}
+
+func (c *Client) withSystemStall(ctx context.Context, record store.Record) (store.Record, error) {
 	if time.Since(time.Unix(0, c.movingAt.Load())).Abs() < stallCheckGap {
 		return record, nil
 	}

@@ -15,7 +15,7 @@ import (
 const renewInterval = 500 * time.Millisecond
 
 var (
-	// errNoChunk ends a claim if the batch has none waiting, or has been canceled or deleted.
+	// errNoChunk ends a claim if the batch has none waiting for this worker, or has been canceled or deleted.
 	errNoChunk = errors.New("there is no chunk to claim")
 	// errTurnOver is why a chunk that was claimed ahead is handed back.
 	errTurnOver = errors.New("the turn is over")
@@ -27,7 +27,7 @@ func (t *turn) handleChunk(ctx context.Context, delivery tasks.Delivery) {
 	buffers := w.buffers.take()
 	defer w.buffers.giveBack(buffers)
 
-	chunk := &heldChunk{worker: w, lease: w.store.NewLease(delivery, buffers), solved: make(chan struct{})}
+	chunk := &heldChunk{worker: w, lease: w.store.NewLease(delivery, w.kinds, buffers), solved: make(chan struct{})}
 	err := t.claimAndFinish(ctx, chunk)
 	if !chunk.offered {
 		t.offer(nil)
@@ -80,7 +80,7 @@ func (t *turn) claimAndFinish(ctx context.Context, chunk *heldChunk) error {
 		return chunk.err
 	}
 	w.work.addSolveTimes(chunk.solveTimes)
-	return w.commit(ctx, chunk.lease)
+	return t.commit(ctx, chunk.lease)
 }
 
 func (t *turn) claim(ctx context.Context, lease *store.Lease) error {
@@ -93,10 +93,14 @@ func (t *turn) claim(ctx context.Context, lease *store.Lease) error {
 		tickets, err = lease.Claim(ctx, w.fleetSlots())
 		return err
 	})
-	if errors.Is(err, store.ErrLeaseLost) {
+	t.sendInBackground(ctx, tickets)
+	switch {
+	case errors.Is(err, store.ErrOtherKinds):
+		t.putBack.Store(len(tickets) > 0)
+		return errNoChunk
+	case errors.Is(err, store.ErrLeaseLost):
 		return errNoChunk
 	}
-	t.sendInBackground(ctx, tickets)
 	return err
 }
 
@@ -113,12 +117,18 @@ func (w *Worker) send(ctx context.Context, tickets []store.Ticket) {
 
 // commit must not be given the lease's own context. Once the commit has succeeded in Redis, the next
 // renewal is refused and ends that context, perhaps before the reply to the commit has come.
-func (w *Worker) commit(ctx context.Context, lease *store.Lease) error {
+func (t *turn) commit(ctx context.Context, lease *store.Lease) error {
+	w := t.worker
 	lease.DeferEnd = w.ends.busy.Load()
-	err := w.repeatUntilRedisRecovers(ctx, func() error { return lease.Commit(ctx) })
+	var tickets []store.Ticket
+	err := w.repeatUntilRedisRecovers(ctx, func() (err error) {
+		tickets, err = lease.Commit(ctx)
+		return err
+	})
 	if err != nil {
 		return err
 	}
+	t.sendInBackground(ctx, tickets)
 	w.work.addResults(lease.Assigned)
 	if lease.Ended != nil {
 		w.ends.add(*lease.Ended)

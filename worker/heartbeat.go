@@ -54,6 +54,9 @@ func (w *Worker) leave(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaveTimeout)
 	defer cancel()
 	w.ends.announce(ctx)
+	if w.reporter.unsent != nil {
+		w.sendHeartbeat(ctx) // That report has none of the work done since.
+	}
 	w.sendHeartbeat(ctx)
 	_ = w.store.RemoveWorker(ctx, w.identity.ID) // If this fails, the worker drops off in a few seconds.
 }
@@ -78,7 +81,7 @@ const maxSamples = 5
 func (w *Worker) nextReport() *store.Report {
 	r := &w.reporter
 	r.reports++
-	report := &store.Report{Worker: w.identity, Beat: r.reports, Full: w.health.redisIsFull()}
+	report := &store.Report{Worker: w.identity, Kinds: w.kinds, Beat: r.reports, Full: w.health.redisIsFull()}
 	report.Busy = cap(w.idleSolvers) - len(w.idleSolvers)
 	report.Jobs = w.work.finishedJobs()
 

@@ -64,7 +64,7 @@ func (p progress) pieceJobs() int {
 // that have not begun, and leaves the lease with the one between. Otherwise it returns once the solving has ended.
 func (t *turn) splitIfSlow(ctx context.Context, chunk *heldChunk) error {
 	w := t.worker
-	if len(chunk.jobs) == 1 {
+	if len(chunk.jobs) <= 1 {
 		return nil
 	}
 	p, slow := t.awaitSlowness(chunk)
@@ -82,7 +82,7 @@ func (t *turn) splitIfSlow(ctx context.Context, chunk *heldChunk) error {
 	if err != nil || done == nil {
 		return err
 	}
-	return w.commit(ctx, done)
+	return t.commit(ctx, done)
 }
 
 // awaitSlowness reports false if the solving ends first. Otherwise it has seen to it that no further job begins.

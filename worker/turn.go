@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/puzzleq/puzzleq/internal/store"
@@ -36,11 +37,12 @@ type turn struct {
 	began    time.Time // when its first chunk was ready
 	claims   int       // those that have yet to come through ready
 	handlers sync.WaitGroup
+	putBack  atomic.Bool // a claim found only chunks for other workers, and got a ticket for them
 }
 
 // takeTurn returns once all the turn's chunks are committed or released. It frees the slot before that.
 // The context ends only when the worker is stopping and has no time left to finish.
-func (w *Worker) takeTurn(ctx context.Context, ticket store.Ticket, freeSlot func()) {
+func (w *Worker) takeTurn(ctx context.Context, ticket store.Ticket, freeSlot func()) (putBack bool) {
 	t := &turn{
 		worker:   w,
 		delivery: ticket.Delivery,
@@ -54,12 +56,13 @@ func (w *Worker) takeTurn(ctx context.Context, ticket store.Ticket, freeSlot fun
 	case ticket.Queue != store.FrontQueue && w.overruns.passes(ticket.Batch):
 		freeSlot()
 		w.passTurn(ctx, ticket)
-		return
+		return false
 	}
-	t.solveChunks(ctx)
+	gotChunk := t.solveChunks(ctx)
 	w.overruns.noteTurn(ticket.Batch, time.Since(t.began))
 	freeSlot()
 	t.handlers.Wait()
+	return !gotChunk && t.putBack.Load()
 }
 
 // passTurn sends a batch to the back of its queue. If that fails, a sweep replaces the ticket.
@@ -69,12 +72,13 @@ func (w *Worker) passTurn(ctx context.Context, ticket store.Ticket) {
 	}
 }
 
-func (t *turn) solveChunks(ctx context.Context) {
+func (t *turn) solveChunks(ctx context.Context) (gotChunk bool) {
 	end := sync.OnceFunc(func() { close(t.over) })
 	defer end()
 
 	t.startClaim(ctx)
 	chunk := t.nextChunk()
+	gotChunk = chunk != nil
 	t.began = time.Now()
 	defer time.AfterFunc(t.length.limit, end).Stop()
 
@@ -87,6 +91,7 @@ func (t *turn) solveChunks(ctx context.Context) {
 		ahead = min(int(2*chunk.waited/max(took, 1)), chunksPerSlot)
 		t.keepClaims(ctx, max(ahead, 1), chunk)
 	}
+	return gotChunk
 }
 
 // keepClaims starts claims until so many are under way, if the last chunk shows that they are worth making.

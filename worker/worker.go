@@ -46,6 +46,7 @@ type Worker struct {
 	queues   *dispatch.Queues
 	log      *slog.Logger
 	identity tasks.Worker
+	kinds    []string // the names of those that it can solve
 	solve    solveFunc
 
 	idleSolvers chan *solver.Solver // one for each of the receiver's slots
@@ -85,6 +86,7 @@ func New(ctx context.Context, opts Options) (*Worker, error) {
 		queues:      dispatch.New(conn),
 		log:         log,
 		identity:    newIdentity(concurrency),
+		kinds:       kindNames(),
 		solve:       chunk.Solve,
 		idleSolvers: newSolvers(concurrency),
 		buffers:     newBufferPool(chunksPerSlot * concurrency),
@@ -107,6 +109,14 @@ func newIdentity(concurrency int) tasks.Worker {
 	}
 }
 
+func kindNames() []string {
+	var names []string
+	for _, kind := range solver.Kinds() {
+		names = append(names, kind.Name)
+	}
+	return names
+}
+
 func newSolvers(count int) chan *solver.Solver {
 	solvers := make(chan *solver.Solver, count)
 	for range count {
@@ -124,7 +134,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	defer stopWorking()
 
 	receiver, err := w.queues.StartReceiver(ctx, dispatch.ReceiverParams{
-		Handle:      func(ticket store.Ticket, freeSlot func()) { w.takeTurn(workCtx, ticket, freeSlot) },
+		Handle:      func(ticket store.Ticket, freeSlot func()) bool { return w.takeTurn(workCtx, ticket, freeSlot) },
 		Slots:       cap(w.idleSolvers),
 		MaxHandlers: chunksPerSlot * cap(w.idleSolvers),
 		StopTimeout: finishTimeout + releaseTimeout,

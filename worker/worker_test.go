@@ -45,6 +45,11 @@ func start(t *testing.T, redis tasks.Redis, before func(context.Context, *tasks.
 	w, err := worker.New(t.Context(), worker.Options{Redis: redis, Concurrency: 1, Logger: testbed.Logger(t)})
 	testbed.Must(t, err)
 	w.BeforeEachJob(before)
+	return run(t, w)
+}
+
+// run runs a worker until stop is called or the test ends.
+func run(t *testing.T, w *worker.Worker) (stop func()) {
 	ctx, cancel := context.WithCancel(t.Context())
 	stopped := make(chan error)
 	go func() { stopped <- w.Run(ctx) }()
@@ -145,17 +150,23 @@ func TestAnIdleWorkerPollsSlowly(t *testing.T) {
 	t.Parallel()
 	redis := testbed.StartRedis(t)
 	testbed.StartWorker(t, redis.Config())
+	beats := awaitHeartbeats(t, redis, 3)
+	stats := redis.Client.InfoMap(t.Context(), "commandstats").Item("Commandstats", "cmdstat_rpoplpush")
+	polls, _ := strconv.Atoi(strings.TrimPrefix(strings.Split(stats, ",")[0], "calls="))
+	if polls == 0 || polls > 12*beats {
+		t.Errorf("%d polls of a queue in %d heartbeats", polls, beats)
+	}
+}
+
+// awaitHeartbeats returns how many the one worker has sent, once that is at least so many.
+func awaitHeartbeats(t *testing.T, redis *testbed.Redis, least int) int {
+	t.Helper()
 	var report struct{ Beat int }
-	polls := 0
-	testbed.Eventually(t, "it has polled, and three heartbeats have passed", func() bool {
-		stats := redis.Client.InfoMap(t.Context(), "commandstats").Item("Commandstats", "cmdstat_rpoplpush")
-		polls, _ = strconv.Atoi(strings.TrimPrefix(strings.Split(stats, ",")[0], "calls="))
+	testbed.Eventually(t, "some heartbeats have passed", func() bool {
 		for _, text := range redis.Client.HVals(t.Context(), "puzzleq:{index}:workers").Val() {
 			testbed.Must(t, json.Unmarshal([]byte(text), &report))
 		}
-		return polls > 0 && report.Beat >= 3
+		return report.Beat >= least
 	})
-	if polls > 12*report.Beat {
-		t.Errorf("%d polls of a queue in %d heartbeats", polls, report.Beat)
-	}
+	return report.Beat
 }

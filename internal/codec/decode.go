@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/puzzleq/puzzleq/internal/chunk"
@@ -11,6 +10,7 @@ import (
 )
 
 // Decode returns a stored list, numbered from first, in the memory of reuse.
+// A kind that this program does not know comes with only its name.
 func Decode(reuse []tasks.Result, first tasks.JobID, stored string) ([]tasks.Result, error) {
 	plain, err := unpack(stored)
 	if err != nil {
@@ -78,9 +78,7 @@ func (d *listDecoder) readResult(r *tasks.Result, index int) error {
 
 	flags := d.byte()
 	if flags&newKind != 0 {
-		if err := d.readKind(); err != nil {
-			return err
-		}
+		d.kind = kindNamed(d.string())
 	}
 	needsKind := r.Status.HasPath() || flags&hasBoard != 0
 	if needsKind && d.kind == nil {
@@ -109,18 +107,16 @@ func (d *listDecoder) readResult(r *tasks.Result, index int) error {
 	return nil
 }
 
-func (d *listDecoder) readKind() error {
-	name := d.string()
+// kindNamed returns a kind with nothing but its name if this program does not know it.
+func kindNamed(name string) *grid.Kind {
 	if name == "" {
-		d.kind = nil
 		return nil
 	}
 	kind, err := solver.KindNamed(name)
 	if err != nil {
-		return fmt.Errorf("%w; upgrade puzzleq", err)
+		return &grid.Kind{Name: name}
 	}
-	d.kind = kind
-	return nil
+	return kind
 }
 
 func (d *listDecoder) readBoard(board *grid.Board) {

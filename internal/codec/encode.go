@@ -55,7 +55,7 @@ func (e *Encoder) startList(results []tasks.Result, withBoards bool) (files []by
 	for i := range results {
 		r := &results[i]
 		var flags byte
-		if r.Puzzle.Kind != last.Puzzle.Kind {
+		if r.KindName() != last.KindName() {
 			flags |= newKind
 		}
 		if i == 0 || r.File != last.File {

@@ -18,6 +18,7 @@ const maxStartTime = time.Second
 type candidates struct {
 	mu        sync.Mutex
 	queues    map[store.Queue]bool
+	skipped   map[store.Queue]bool
 	shares    map[store.Queue]*share // a class's queues have the same one
 	lastUsage time.Duration          // that of the last class that was next
 	accruedAt time.Time
@@ -35,7 +36,12 @@ type share struct {
 
 // newCandidates returns every queue as a candidate.
 func newCandidates() *candidates {
-	c := &candidates{queues: map[store.Queue]bool{}, shares: map[store.Queue]*share{}, added: make(chan struct{}, 1)}
+	c := &candidates{
+		queues:  map[store.Queue]bool{},
+		skipped: map[store.Queue]bool{},
+		shares:  map[store.Queue]*share{},
+		added:   make(chan struct{}, 1),
+	}
 	for _, class := range classes {
 		s := &share{class: class}
 		for _, queue := range class.queues() {
@@ -46,12 +52,12 @@ func newCandidates() *candidates {
 	return c
 }
 
-// add ignores a queue that it does not know.
+// add ignores a queue that it does not know, or that is being skipped.
 func (c *candidates) add(queue store.Queue) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	s := c.shares[queue]
-	if s == nil {
+	if s == nil || c.skipped[queue] {
 		return
 	}
 	c.queues[queue] = true
@@ -60,6 +66,20 @@ func (c *candidates) add(queue store.Queue) {
 	case c.added <- struct{}{}:
 	default:
 	}
+}
+
+// skip keeps a queue from being a candidate for a time.
+func (c *candidates) skip(queue store.Queue, duration time.Duration) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.queues, queue)
+	c.skipped[queue] = true
+	time.AfterFunc(duration, func() {
+		c.mu.Lock()
+		delete(c.skipped, queue)
+		c.mu.Unlock()
+		c.add(queue)
+	})
 }
 
 // removeIfNext removes a queue if it is the one to poll, and reports whether it was. Call it before

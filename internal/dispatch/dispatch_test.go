@@ -56,9 +56,10 @@ func newBed(t *testing.T) *bed {
 // params are for a receiver with one slot, whose handlers last until the test ends.
 func (b *bed) params() dispatch.ReceiverParams {
 	return dispatch.ReceiverParams{
-		Handle: func(ticket store.Ticket, freeSlot func()) {
+		Handle: func(ticket store.Ticket, freeSlot func()) bool {
 			b.received <- received{delivery: ticket.Delivery, freeSlot: freeSlot}
 			<-b.t.Context().Done()
+			return false
 		},
 		Slots:       1,
 		MaxHandlers: 10,

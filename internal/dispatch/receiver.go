@@ -20,7 +20,8 @@ import (
 type ReceiverParams struct {
 	// Handle gets each task's ticket, and holds a slot until it calls freeSlot or returns.
 	// The task is finished when Handle returns, whatever became of its batch.
-	Handle func(ticket store.Ticket, freeSlot func())
+	// It reports whether all that it did was to send the task again, for another worker.
+	Handle func(ticket store.Ticket, freeSlot func()) (putBack bool)
 
 	// Slots is the number of slots. A task is taken only while one is free, so
 	// that none waits here that another worker could have taken.
@@ -42,6 +43,7 @@ type Receiver struct {
 	server     *asynq.Server
 	slots      *slots
 	candidates *candidates
+	putBacks   putBacks
 
 	listening  sync.WaitGroup
 	stopTaking context.CancelFunc
@@ -149,7 +151,10 @@ func (r *Receiver) handle(ctx context.Context, task *asynq.Task) error {
 		r.params.OnError(fmt.Errorf("dropped a task of type %.40q that is not a chunk", task.Type()))
 		return nil
 	}
-	r.params.Handle(ticket, freeSlot)
+	putBack := r.params.Handle(ticket, freeSlot)
+	if wentRound := r.putBacks.note(ticket, putBack); wentRound {
+		r.candidates.skip(ticket.Queue, skipTime)
+	}
 	return nil
 }
 

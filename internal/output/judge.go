@@ -11,8 +11,11 @@ import (
 )
 
 // ProblemFor returns wanted if it is one of the kind's problems, and otherwise
-// the kind's first.
+// the kind's first. A kind with none is answered with its fewest moves, or -1.
 func ProblemFor(kind *grid.Kind, wanted *grid.Problem) *grid.Problem {
+	if len(kind.Problems) == 0 {
+		return &grid.Problem{No: "-1"}
+	}
 	if wanted == nil {
 		return &kind.Problems[0]
 	}

@@ -52,7 +52,7 @@ func TestTicketsStayFew(t *testing.T) {
 	// Each ticket leads to one claim, and so to the next tickets.
 	most := 0
 	for job := 1; job <= len(b.jobs); job++ {
-		lease := b.NewLease(queue[0].Delivery, new(store.Buffers))
+		lease := b.NewLease(queue[0].Delivery, allKinds, new(store.Buffers))
 		tickets, err := lease.Claim(t.Context(), slots)
 		testbed.Must(t, err)
 		testbed.Must(t, lease.Load(t.Context()))

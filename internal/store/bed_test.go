@@ -71,9 +71,11 @@ func (b bed) record(batch string) store.Record {
 // slots is how many a bed's workers have in all.
 const slots = 4
 
+var allKinds = []string{"marble", "pacman", "rectangle"}
+
 // newLease is that of a worker that has a turn at a batch, with no ticket to redeem.
 func (b bed) newLease(batch string) *store.Lease {
-	return b.NewLease(tasks.Delivery{Batch: batch, Epoch: b.record(batch).Ref.Epoch}, new(store.Buffers))
+	return b.NewLease(tasks.Delivery{Batch: batch, Epoch: b.record(batch).Ref.Epoch}, allKinds, new(store.Buffers))
 }
 
 // claim tries for a batch's next chunk, and loads it.
@@ -101,10 +103,16 @@ func (b bed) solveChunk(batch string) *store.Lease {
 
 func (b bed) solve() *store.Lease { return b.solveChunk("b") }
 
+func (b bed) commit(lease *store.Lease) {
+	b.t.Helper()
+	_, err := lease.Commit(b.t.Context())
+	testbed.Must(b.t, err)
+}
+
 // finish solves and commits every chunk that waits.
 func (b bed) finish() {
 	for b.redis.Client.Exists(b.t.Context(), "puzzleq:batch:{b}:waiting").Val() == 1 {
-		testbed.Must(b.t, b.solve().Commit(b.t.Context()))
+		b.commit(b.solve())
 	}
 }
 

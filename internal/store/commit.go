@@ -21,28 +21,49 @@ const maxKeysInStep = 256
 
 // Commit stores the outcomes of the Assigned jobs, writes their result keys and raises the batch's
 // counters. On a single server it does all of that or none. commit_cluster.go has the case of a Cluster.
+// If the chunk has pending jobs of other kinds, it waits again, and Commit may return tickets.
 //
 // A Commit that is repeated after its reply was lost fails with ErrLeaseLost. The batch has counted the
 // chunk once, but the caller cannot tell that from a lease that it really lost.
-func (l *Lease) Commit(ctx context.Context) error {
+func (l *Lease) Commit(ctx context.Context) ([]Ticket, error) {
 	commit := l.chunkCall(commitStep, named{
 		"outcomes":     l.buffers.encoder.Outcomes(l.results),
+		"has_failed":   strconv.FormatBool(hasFailed(l.results)),
+		"needed_kind":  neededKind(l.results),
 		"increments":   countResults(l.Assigned).json(),
 		"result_words": "0",
 		"defer_end":    strconv.FormatBool(l.DeferEnd),
 	})
 	reply, err := l.sendCommit(ctx, commit)
 	if err != nil {
-		return lostIfGone(err)
+		return nil, lostIfGone(err)
 	}
 	if reply.has("ended") {
 		l.Ended = new(recordOf(l.ref.ID, reply))
 	}
-	return nil
+	return ticketsOf(l.ref.ID, reply), nil
+}
+
+func hasFailed(results []tasks.Result) bool {
+	for i := range results {
+		if results[i].Status == tasks.Failed {
+			return true
+		}
+	}
+	return false
+}
+
+// neededKind returns the kind of the first pending job, or "" if there is none.
+func neededKind(results []tasks.Result) string {
+	at := firstPending(results)
+	if at == len(results) {
+		return ""
+	}
+	return results[at].KindName()
 }
 
 func (l *Lease) sendCommit(ctx context.Context, commit call) (fields, error) {
-	if l.noKeys {
+	if l.noKeys || len(l.Assigned) == 0 {
 		return l.store.runForFields(ctx, commit)
 	}
 	l.buffers.mset.build(l.Assigned)

@@ -15,6 +15,9 @@ import (
 // another worker's, or it is finished, or its batch is canceled, damaged or deleted.
 var ErrLeaseLost = errors.New("the chunk is not this worker's")
 
+// ErrOtherKinds means that all of a batch's waiting chunks need kinds that the worker does not know.
+var ErrOtherKinds = errors.New("the batch needs other workers")
+
 // A step's refusal starts with one of these codes. See lua/lib/refuse.lua.
 const (
 	codeGone       = "GONE"

@@ -148,7 +148,7 @@ func storeFixtureBatches(b bed) {
 			b.seal(submission)
 		}
 		for range batch.committed {
-			testbed.Must(b.t, b.solveChunk(submission.ID).Commit(ctx))
+			b.commit(b.solveChunk(submission.ID))
 			testbed.Must(b.t, b.UpdateIndex(ctx, b.record(submission.ID)))
 		}
 		for range batch.leased {
@@ -158,7 +158,7 @@ func storeFixtureBatches(b bed) {
 	testbed.Must(b.t, b.Cancel(ctx, "canceled"))
 	done, _, err := b.solveChunk("split").Split(ctx, store.SplitParams{Done: 1, PieceJobs: 3})
 	testbed.Must(b.t, err)
-	testbed.Must(b.t, done.Commit(ctx))
+	b.commit(done)
 }
 
 func dump(t *testing.T, client *redis.Client) string {

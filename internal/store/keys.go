@@ -36,6 +36,7 @@ func (r Ref) recordKey() string { return "puzzleq:batch:{" + r.ID + "}" }
 //	touched, last_group              are when its submitter was last heard from, and the group of its last append
 //	mark, mark_at, base, base_at     are samples for its rate, as lua/lib/rate.lua describes
 //	tickets, last_ticket             are its tickets, as lua/lib/tickets.lua describes, and the highest number given
+//	lines                            are the kinds that its chunks wait for, as lua/lib/waiting.lua describes
 //	claim:TOKEN                      are the chunks of a claim, as lua/lib/lease.lua describes
 func (r Ref) countsKey() string { return r.recordKey() + ":counts" }
 
@@ -63,7 +64,7 @@ func (r Ref) waitingKey() string { return r.recordKey() + ":waiting" }
 // leasesKey has the leased chunks, by when their leases run out.
 func (r Ref) leasesKey() string { return r.recordKey() + ":leases" }
 
-// failedKey has the finished chunks that have failed jobs, in order.
+// failedKey has the chunks that have failed jobs, in order. Each is finished, or waits for a kind.
 func (r Ref) failedKey() string { return r.recordKey() + ":failed" }
 
 // keys are the keys of a step about the batch.

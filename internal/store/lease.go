@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -38,7 +39,8 @@ type Lease struct {
 	Deaths       []Death
 	StillWaiting int // the batch's other chunks that were waiting
 
-	// Assigned are the jobs to solve in place: all the chunk's, or those that were reopened. Load sets it.
+	// Assigned are the jobs to solve in place: the chunk's pending ones, less those of kinds that the worker
+	// does not know. Load sets it. It may be empty, and the lease must be committed all the same.
 	Assigned []*tasks.Result
 
 	// Ended is set by a Commit that ends the batch. The caller then gives it to AnnounceEnds.
@@ -49,6 +51,7 @@ type Lease struct {
 	store   *Store
 	ref     Ref
 	ticket  int
+	kinds   []string
 	token   string // tells this lease from every other, even of the same worker
 	buffers *Buffers
 
@@ -76,12 +79,14 @@ type Buffers struct {
 }
 
 // NewLease returns a lease, not yet claimed, for some chunk of the batch that a delivery names.
-func (s *Store) NewLease(d tasks.Delivery, buffers *Buffers) *Lease {
+// Kinds are the names of those that the worker can solve.
+func (s *Store) NewLease(d tasks.Delivery, kinds []string, buffers *Buffers) *Lease {
 	const tokenLength = 12
 	return &Lease{
 		store:   s,
 		ref:     Ref{ID: d.Batch, Epoch: d.Epoch},
 		ticket:  d.Ticket,
+		kinds:   kinds,
 		token:   rand.Text()[:tokenLength],
 		buffers: buffers,
 	}
@@ -109,13 +114,17 @@ func lostIfGone(err error) error {
 	return err
 }
 
-// Claim redeems the delivery's ticket and takes the batch's first waiting chunk. It fails with ErrLeaseLost
-// if there is none. Slots is how many chunks all the workers together can solve at once.
+// Claim redeems the delivery's ticket and takes the batch's next waiting chunk. It fails with ErrLeaseLost
+// if there is none, and with ErrOtherKinds if they all need other workers; its tickets must then be sent all the
+// same. Slots is how many chunks all the workers together can solve at once.
 func (l *Lease) Claim(ctx context.Context, slots int) ([]Ticket, error) {
-	args := named{"ticket": strconv.Itoa(l.ticket), "max_tickets": ticketsFor(slots)}
+	args := named{"ticket": strconv.Itoa(l.ticket), "max_tickets": ticketsFor(slots), "kinds": jsonList(l.kinds)}
 	reply, err := l.store.runForFields(ctx, l.call(claimStep, args))
 	if err != nil {
 		return nil, lostIfGone(err)
+	}
+	if !reply.has("first") {
+		return ticketsOf(l.ref.ID, reply), ErrOtherKinds
 	}
 	l.MaxStates = reply.int("max_states")
 	l.StillWaiting = reply.int("waiting")
@@ -161,19 +170,24 @@ func (l *Lease) decode() error {
 	if err != nil {
 		return err
 	}
+	if firstPending(results) == len(results) {
+		return codec.ErrDamaged // A chunk waits only while it has work to do.
+	}
 	b.results = results
 	b.assigned = b.assigned[:0]
 	for i := range results {
-		if results[i].Status == tasks.Pending {
+		if results[i].Status == tasks.Pending && l.canSolve(&results[i].Job) {
 			b.assigned = append(b.assigned, &results[i])
 		}
-	}
-	if len(b.assigned) == 0 {
-		return codec.ErrDamaged // A chunk waits only while it has work to do.
 	}
 	l.results = results
 	l.Assigned = b.assigned
 	return nil
+}
+
+// canSolve is true for any malformed job, since that needs no rules.
+func (l *Lease) canSolve(job *tasks.Job) bool {
+	return job.Fault != nil || slices.Contains(l.kinds, job.KindName())
 }
 
 // markDamaged always returns an error: that the chunk is unreadable, or why it could not be marked so.

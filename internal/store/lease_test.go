@@ -21,8 +21,8 @@ func TestAChunkCountsOnce(t *testing.T) {
 	if _, err := b.claim("b"); !errors.Is(err, store.ErrLeaseLost) {
 		t.Errorf("a second delivery of a leased chunk: got %v", err)
 	}
-	testbed.Must(t, lease.Commit(t.Context()))
-	if err := lease.Commit(t.Context()); !errors.Is(err, store.ErrLeaseLost) {
+	b.commit(lease)
+	if _, err := lease.Commit(t.Context()); !errors.Is(err, store.ErrLeaseLost) {
 		t.Errorf("a repeated commit: got %v", err)
 	}
 	if _, err := b.claim("b"); !errors.Is(err, store.ErrLeaseLost) {
@@ -56,7 +56,7 @@ var overtakers = map[string]func(bed){
 // wantRefusedCommit checks that a commit writes nothing, and that the batch can still be finished.
 func (b bed) wantRefusedCommit(late *store.Lease) {
 	ctx := b.t.Context()
-	err := late.Commit(ctx)
+	_, err := late.Commit(ctx)
 	if !errors.Is(err, store.ErrLeaseLost) || b.resultKeys() > 0 {
 		b.t.Fatalf("got %v and %d result keys", err, b.resultKeys())
 	}
@@ -64,7 +64,7 @@ func (b bed) wantRefusedCommit(late *store.Lease) {
 	testbed.Must(b.t, err)
 	_, err = b.client.Retry(ctx, "b", 0)
 	testbed.Must(b.t, err)
-	testbed.Must(b.t, b.solve().Commit(ctx))
+	b.commit(b.solve())
 	b.whole()
 }
 
@@ -163,7 +163,7 @@ func testAFullRedis(t *testing.T, b bed) {
 	testbed.Must(t, b.redis.Client.ConfigSet(t.Context(), "maxmemory", "1").Err())
 
 	testbed.Must(t, lease.Renew(t.Context()))
-	if err := lease.Commit(t.Context()); !errors.Is(err, tasks.ErrFull) {
+	if _, err := lease.Commit(t.Context()); !errors.Is(err, tasks.ErrFull) {
 		t.Errorf("a commit: got %v, want ErrFull", err)
 	}
 	if tickets, err := lease.Release(t.Context(), true); err != nil || len(tickets) != 1 {
@@ -211,7 +211,7 @@ func TestKeysWrittenTooLateAreRepaired(t *testing.T) {
 
 	b.jobs = b.jobs[30:]
 	b.submit()
-	testbed.Must(t, b.solve().Commit(t.Context()))
+	b.commit(b.solve())
 	writeAndRepair("a batch of 10 took the name", 10)
 	b.whole()
 }

@@ -22,7 +22,7 @@ type ReadParams struct {
 	Job    int  // start at the chunk that holds this job
 	Chunks int  // the most to read
 	Boards bool // read the jobs' boards too
-	Final  bool // stop at a chunk unless all its jobs have their last status
+	Final  bool // stop before a job that does not have its last status, or before its chunk
 }
 
 // A Page is some chunks in a row, still encoded, with the state of their batch at the same moment.
@@ -37,6 +37,8 @@ type Page struct {
 	wanted int // the job that was asked for
 	first  int // the first job of the next chunk
 	chunks []storedChunk
+
+	partial bool // its one chunk has pending jobs, at which a Final read must stop
 }
 
 // A storedChunk has its outcomes, its input or both.
@@ -60,16 +62,37 @@ func (s *Store) Read(ctx context.Context, params ReadParams) (Page, error) {
 		Canceled: reply.has("canceled"),
 		wanted:   params.Job,
 		first:    reply.int("first"),
+		partial:  reply.has("partial"),
 	}
 	for n := 1; n <= reply.int("count"); n++ {
 		suffix := strconv.Itoa(n)
 		chunk := storedChunk{input: reply["input:"+suffix], outcomes: reply["outcomes:"+suffix]}
 		page.chunks = append(page.chunks, chunk)
 	}
+	if page.partial && page.wantedJobIsPending() {
+		page.chunks = nil
+	}
 	if !page.HasNext() {
 		page.Record = recordOf(params.Ref.ID, reply)
 	}
 	return page, nil
+}
+
+// wantedJobIsPending leaves it to Next to report a chunk that is damaged.
+func (p *Page) wantedJobIsPending() bool {
+	results, _ := codec.Decode(nil, tasks.JobID{Number: p.first}, p.chunks[0].outcomes)
+	at := p.wanted - p.first
+	return at < len(results) && results[at].Status == tasks.Pending
+}
+
+// firstPending returns the index of the first pending job, or the number of jobs if there is none.
+func firstPending(results []tasks.Result) int {
+	for i := range results {
+		if results[i].Status == tasks.Pending {
+			return i
+		}
+	}
+	return len(results)
 }
 
 // HasNext reports whether a chunk is left for Next.
@@ -92,7 +115,11 @@ func (p *Page) Next(buffer *[]tasks.Result) ([]tasks.Result, error) {
 	if p.Canceled {
 		cancelPending(results)
 	}
-	return results[unwanted:], nil
+	results = results[unwanted:]
+	if p.partial {
+		results = results[:firstPending(results)]
+	}
+	return results, nil
 }
 
 func (c storedChunk) decode(reuse []tasks.Result, first tasks.JobID) ([]tasks.Result, error) {

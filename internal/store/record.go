@@ -2,6 +2,9 @@ package store
 
 import (
 	"context"
+	"encoding/json"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/puzzleq/puzzleq/tasks"
@@ -25,6 +28,9 @@ type Record struct {
 	Sealed bool      // it has all its jobs
 	Damage error     // set if its stored data is damaged
 	ReadAt time.Time // on Redis's clock
+
+	// NeededKinds are the kinds that some worker did not know, and that chunks now wait for.
+	NeededKinds []string
 
 	bytesToCome int // the memory that the results of its unfinished jobs will take
 }
@@ -94,6 +100,7 @@ func (r *Record) completeEnded(f fields, retention time.Duration) {
 func (r *Record) completeUnfinished(f fields, retention time.Duration) {
 	left := r.Total - r.Finished
 	r.bytesToCome = f.int("reserve") / max(r.Total, 1) * left
+	r.NeededKinds = kindsOfLines(f["lines"])
 	measuredFor := r.ReadAt.Sub(f.time("base_at"))
 	if f.has("base_at") {
 		r.JobsPerSecond = jobsPerSecond(r.Finished-f.int("base"), measuredFor)
@@ -115,6 +122,16 @@ func (r *Record) completeUnfinished(f fields, retention time.Duration) {
 		r.Damage = unreadableError(r.ID, f["fault"]+"; delete the batch and submit it again")
 		r.Stalled = r.Damage.Error()
 	}
+}
+
+// kindsOfLines reads the field that lua/lib/waiting.lua describes.
+func kindsOfLines(text string) []string {
+	if text == "" {
+		return nil
+	}
+	var startByKind map[string]string
+	_ = json.Unmarshal([]byte(text), &startByKind) // They only explain a stall.
+	return slices.Sorted(maps.Keys(startByKind))
 }
 
 func jobsPerSecond(jobs int, took time.Duration) float64 {

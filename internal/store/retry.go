@@ -41,7 +41,7 @@ func (s *Store) NextFailedChunk(ctx context.Context, ref Ref, after int) (first 
 	return first, err == nil, err
 }
 
-// Reopen makes the failed jobs of a finished chunk pending again, and removes their result
+// Reopen makes the failed jobs of a chunk pending again, and removes their result
 // keys. It does nothing if another caller has just reopened the chunk.
 func (s *Store) Reopen(ctx context.Context, ref Ref, first int) ([]Ticket, error) {
 	stored, err := s.conn.Client.HGet(ctx, ref.chunkKey(first), "outcomes").Result()

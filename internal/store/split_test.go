@@ -38,14 +38,14 @@ func TestASplitFreesTheNeighboursOfAJob(t *testing.T) {
 	b.wantChunks("leases", "1", "11")
 	b.wantChunks("waiting", "12", "24", "36")
 
-	testbed.Must(t, done.Commit(t.Context()))
+	b.commit(done)
 	b.finish()
 	if finished := b.record("b").Finished; finished != len(b.jobs)-1 {
 		t.Errorf("%d jobs are finished, want all but one", finished)
 	}
 	testbed.Must(t, lease.Renew(t.Context()))
 	b.solveJobs(lease, lease.Assigned)
-	testbed.Must(t, lease.Commit(t.Context()))
+	b.commit(lease)
 	b.whole()
 
 	b.submit() // The same input is still known.
@@ -60,12 +60,12 @@ func TestASplitCanBeRepeated(t *testing.T) {
 	lease := b.solve()
 	unaware := *lease // It never saw the reply.
 	b.split(lease, 5, 100)
-	testbed.Must(t, b.solve().Commit(t.Context()))
+	b.commit(b.solve())
 
 	done := b.split(&unaware, 5, 100)
 	b.wantChunks("waiting")
-	testbed.Must(t, done.Commit(t.Context()))
-	testbed.Must(t, unaware.Commit(t.Context()))
+	b.commit(done)
+	b.commit(&unaware)
 	b.whole()
 }
 
@@ -81,7 +81,7 @@ func TestAReleaseCoversBothPiecesOfASplit(t *testing.T) {
 		if len(next.Deaths) > 0 {
 			t.Errorf("got the deaths %v, want none", next.Deaths)
 		}
-		testbed.Must(t, next.Commit(t.Context()))
+		b.commit(next)
 	}
 	b.whole()
 }
@@ -110,10 +110,10 @@ func TestAnySplitsGiveTheSameBatch(t *testing.T) {
 			lease := b.solve()
 			if jobs := len(lease.Assigned); jobs > 1 && random.IntN(3) > 0 {
 				if done := b.split(lease, random.IntN(jobs), 1+random.IntN(jobs)); done != nil {
-					testbed.Must(t, done.Commit(t.Context()))
+					b.commit(done)
 				}
 			}
-			testbed.Must(t, lease.Commit(t.Context()))
+			b.commit(lease)
 		}
 	}
 	for range 20 {
@@ -138,7 +138,7 @@ func TestAReaderGetsNoJobTwiceIfASplitIsUndone(t *testing.T) {
 	const chunk = "puzzleq:batch:{b}:chunk:1"
 	whole := b.redis.Client.HGetAll(t.Context(), chunk).Val()
 	lease := b.solve()
-	testbed.Must(t, b.split(lease, 10, 100).Commit(t.Context()))
+	b.commit(b.split(lease, 10, 100))
 
 	failOver := func(tasks.Batch) error {
 		b.redis.Client.Del(t.Context(), chunk, "puzzleq:batch:{b}:leases", "puzzleq:batch:{b}:waiting")
@@ -146,7 +146,8 @@ func TestAReaderGetsNoJobTwiceIfASplitIsUndone(t *testing.T) {
 		b.redis.Client.HSet(t.Context(), "puzzleq:batch:{b}:counts", "finished", 0)
 		b.redis.Client.ZRemRangeByRank(t.Context(), "puzzleq:batch:{b}:chunks", 1, -1)
 		b.redis.Client.Do(t.Context(), "ZADD", "puzzleq:batch:{b}:waiting", 1, 1)
-		return b.solve().Commit(t.Context())
+		b.commit(b.solve())
+		return nil
 	}
 	got, err := testbed.Lines(b.client.Results(t.Context(), "b", producer.Query{Wait: true, Waiting: failOver}))
 	testbed.Must(t, err)
@@ -159,7 +160,7 @@ func TestEveryPieceInheritsTheDeaths(t *testing.T) {
 	b.expireLease()
 	lease := b.solve()
 	testbed.Must(t, lease.NoteJob(t.Context(), 6))
-	testbed.Must(t, b.split(lease, 5, 100).Commit(t.Context()))
+	b.commit(b.split(lease, 5, 100))
 	if deaths := b.solve().Deaths; !slices.Equal(deaths, []store.Death{{NotedJob: 30}}) {
 		t.Errorf("the waiting piece has the deaths %v, want one, at job 30", deaths)
 	}
@@ -168,5 +169,17 @@ func TestEveryPieceInheritsTheDeaths(t *testing.T) {
 	b.reclaim(allTasksQueued())
 	if deaths := b.solve().Deaths; len(deaths) != 2 || !slices.Contains(deaths, store.Death{NotedJob: 6}) {
 		t.Errorf("the piece that was kept has the deaths %v, want a second one, at job 6", deaths)
+	}
+}
+
+func TestAWorkerThatComesBackIsNoDeathOnAnyPiece(t *testing.T) {
+	b := newBed(t)
+	cutOff := b.solve()
+	b.expireLease()
+	b.commit(b.split(b.solve(), 5, 100))
+	_, err := cutOff.Release(t.Context(), true)
+	testbed.Must(t, err)
+	if deaths := b.solve().Deaths; len(deaths) > 0 {
+		t.Errorf("the waiting piece has the deaths %v", deaths)
 	}
 }

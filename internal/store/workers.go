@@ -24,9 +24,10 @@ const (
 // A Report is what a worker says in a heartbeat.
 type Report struct {
 	tasks.Worker
-	Beat int          `json:"beat"` // rises with each report, so that a repeated one counts once
-	Full bool         `json:"-"`    // Redis has just refused the worker for lack of memory
-	Done tasks.Totals `json:"-"`    // the work since its last report
+	Kinds []string     `json:"kinds"` // those that it can solve
+	Beat  int          `json:"beat"`  // rises with each report, so that a repeated one counts once
+	Full  bool         `json:"-"`     // Redis has just refused the worker for lack of memory
+	Done  tasks.Totals `json:"-"`     // the work since its last report
 }
 
 // A HeartbeatReply is what a worker learns from its heartbeat.

@@ -1,5 +1,6 @@
--- Claim leases the batch's first waiting chunk to the caller. The caller may repeat its claim, as it does when a
+-- Claim leases the batch's next waiting chunk to the caller. The caller may repeat its claim, as it does when a
 -- reply is lost, and then gets the same chunk. A full Redis refuses it, so no work starts that could not be stored.
+-- If all that waits is of kinds that the caller does not know, it passes its turn on.
 --
 -- Keys:
 --   record         read
@@ -7,12 +8,14 @@
 --   chunk_prefix   leads to the chunk, which gets the caller as its owner, and an open attempt
 --   waiting        loses the chunk
 --   leases         gains the chunk
+--   failed         loses the chunk, so that a retry leaves it alone while it is leased
 -- Arguments:
 --   epoch        the batch's epoch
 --   token        a random name for this one claim
 --   ticket       the number of the ticket to redeem, or 0 for none
 --   max_tickets  the most tickets that the batch should have
--- Reply: the fields
+--   kinds        a list of the kinds that the caller knows
+-- Reply: only the field tickets if the caller has passed its turn on, or else the fields
 --   first                the chunk
 --   max_states, no_keys  the batch's settings
 --   deaths               for each other attempt that is still open, the job that it noted or 0, with spaces between
@@ -46,15 +49,22 @@ if claimedBefore and (stopped or not lease.isCallers(claimedBefore)) then
   return refuse.leaseLost()
 end
 
-local first = claimedBefore or waiting.nth(1)
+local first = claimedBefore or waiting.firstFor(cjson.decode(args.kinds))
 if stopped or not first then
   memory.allowWritesWhenFull(keys.counts)
   tickets.redeem(ticket)
-  return refuse.leaseLost()
+  if stopped or not waiting.hasLinesForKinds() then
+    return refuse.leaseLost()
+  end
+  tickets.topUp(record, const.fewTickets)
+  return fields.reply({tickets = tickets.toSend()})
 end
 
 if not claimedBefore then
   lease.grant(first) -- This write must come first: it is the one that a full Redis refuses.
+  if waiting.hasLinesForKinds() then
+    redis.call('ZREM', keys.failed, first)
+  end
   waiting.remove(first)
   rate.start()
   tickets.redeem(ticket)
@@ -64,7 +74,7 @@ end
 local chunkKey = chunks.key(first)
 local deaths = {}
 for _, attempt in ipairs(lease.openAttempts(first)) do
-  if attempt ~= lease.callersAttempt() then
+  if attempt ~= lease.callersAttempt() and not lease.hasComeBack(record, attempt) then
     local notedJob = redis.call('HGET', chunkKey, attempt)
     table.insert(deaths, notedJob)
   end

@@ -8,10 +8,12 @@
 --   job     the job's number
 --   count   the most chunks to return. There are fewer if they are large.
 --   boards  whether the caller wants the input even where there are outcomes
---   final   whether the caller wants a chunk only once it is finished or canceled
+--   final   whether the caller wants a chunk only once it is finished or canceled. It also gets a first chunk that
+--           waits for a kind, since that may last, and the chunk's other jobs are finished.
 -- Reply: the fields
---   epoch, total, sealed, canceled  those of the batch, and the rest of its status if there is no chunk
+--   epoch, total, sealed, canceled  those of the batch, and the rest of its status unless there is a whole chunk
 --   first, count                    the first chunk, and how many there are
+--   partial                         set if the one chunk is not final as asked, but waits for a kind
 --   outcomes:N, input:N             what is stored and wanted of the Nth
 
 local args = require('args')
@@ -40,7 +42,10 @@ local bytes = 0
 while reply.count < tonumber(args.count) and bytes < const.readBytes and tonumber(first) <= record.total do
   local unfinished = waiting.has(first) or redis.call('ZSCORE', keys.leases, first)
   if unfinished and args.final == 'true' and not record.canceled then
-    break
+    if reply.count > 0 or not waiting.needsKind(first) then
+      break
+    end
+    reply.partial = true
   end
   local outcomes = redis.call('HGET', chunks.key(first), 'outcomes')
   if not unfinished and not outcomes then
@@ -58,12 +63,14 @@ while reply.count < tonumber(args.count) and bytes < const.readBytes and tonumbe
   bytes = bytes + #(outcomes or '') + #(input or '')
 
   local jobs = chunks.jobs(first)
-  if not jobs then
+  if not jobs or reply.partial then
     break
   end
   first = fields.digits(first + jobs)
 end
-if reply.count == 0 then
-  return fields.reply(batch.status(record))
+if reply.count == 0 or reply.partial then
+  for name, value in pairs(batch.status(record)) do
+    reply[name] = value
+  end
 end
 return fields.reply(reply)

@@ -1,4 +1,4 @@
--- Reopen makes a finished chunk wait again, with its failed jobs as pending. It does nothing unless the
+-- Reopen makes a chunk that has failed jobs wait again, with those as pending. It does nothing unless the
 -- stored outcomes are still those that the caller read, so of two retries at once only one counts.
 --
 -- Keys:

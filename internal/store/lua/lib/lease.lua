@@ -102,4 +102,10 @@ function lease.openAttempts(first)
   return attempts
 end
 
+-- hasComeBack reports whether the worker of an attempt has closed all that it knew of. The pieces of a split
+-- inherit attempts, and their workers cannot close those. Format 1 kept no list of a token's chunks.
+function lease.hasComeBack(record, attempt)
+  return record.format ~= '1' and not redis.call('HGET', keys.counts, attempt)
+end
+
 return lease
