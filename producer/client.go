@@ -68,3 +68,6 @@ func (c *Client) Close() error {
 
 // Ping checks that Redis answers.
 func (c *Client) Ping(ctx context.Context) error { return c.conn.Ping(ctx) }
+
+// Ready is like Ping, but also fails with tasks.ErrReadOnly if Redis refuses all writes.
+func (c *Client) Ready(ctx context.Context) error { return c.store.CheckReady(ctx) }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/puzzleq/puzzleq/internal/redisconn"
 	"github.com/puzzleq/puzzleq/internal/repeat"
 	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/tasks"
@@ -19,10 +20,7 @@ const (
 	minReadGap = 10 * time.Millisecond
 )
 
-var (
-	errClosed       = errors.New("the client is closed")
-	stalledByOutage = tasks.ErrUnavailable.Error() + "; waiting for it to return"
-)
+var stalledByOutage = tasks.ErrUnavailable.Error() + "; waiting for it to return"
 
 // A poller reads one batch's status for all its watchers, so that a thousand of them cost
 // Redis no more than one. It runs for as long as it has any. The client's lock guards watchers.
@@ -82,7 +80,7 @@ func (w *watcher) next(ctx context.Context) (store.Record, error) {
 	case <-ctx.Done():
 		return w.last, context.Cause(ctx)
 	case <-w.client.open.Done():
-		return w.last, errClosed
+		return w.last, redisconn.ErrClosed
 	}
 
 	seenBefore := w.last.ID != ""

@@ -7,6 +7,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/puzzleq/puzzleq/internal/redisconn"
 	"github.com/puzzleq/puzzleq/internal/repeat"
 	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/tasks"
@@ -139,7 +140,7 @@ func (r *chunkReader) wait(ctx context.Context) error {
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	case <-r.client.open.Done():
-		return errClosed
+		return redisconn.ErrClosed
 	}
 	r.lastWait = time.Now()
 	if hasDeadline && !r.lastWait.Before(r.query.Deadline) {

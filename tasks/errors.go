@@ -13,6 +13,8 @@ var (
 	ErrConflict = errors.New("conflict")
 	// ErrUnavailable is a Redis that cannot be reached for now.
 	ErrUnavailable = errors.New("cannot reach Redis")
+	// ErrReadOnly is the case of ErrUnavailable in which Redis can still be read.
+	ErrReadOnly = errors.New("Redis refuses writes")
 	// ErrFull is a Redis without room for the batch.
 	ErrFull = errors.New("no room in Redis")
 	// ErrEvicts is a Redis that may evict keys, where Redis.AllowEviction does not accept that.

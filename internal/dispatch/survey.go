@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"slices"
 	"sync"
 	"time"
 
@@ -47,17 +46,29 @@ func (q *Queues) Survey(ctx context.Context) (Survey, error) {
 
 	found := store.ReclaimParams{Cutoffs: map[store.Queue]time.Time{}, Dequeued: map[string][]tasks.Delivery{}}
 	for queue := range weights {
-		headSentAt := now
-		if len(heads[queue]) > 0 {
-			oldest := slices.MinFunc(heads[queue], func(a, b tasks.Delivery) int { return cmp.Compare(a.At, b.At) })
-			headSentAt = time.UnixMilli(oldest.At)
+		if cutoff, ok := cutoffOf(heads[queue], now); ok {
+			found.Cutoffs[queue] = cutoff
 		}
-		found.Cutoffs[queue] = headSentAt.Add(-sendDelay)
 		for _, delivery := range dequeued[queue] {
 			found.Dequeued[delivery.Batch] = append(found.Dequeued[delivery.Batch], delivery)
 		}
 	}
 	return Survey{At: now, ReclaimParams: found}, nil
+}
+
+// cutoffOf takes the first tasks of a queue. It reports false while some are from before the clock was set back.
+func cutoffOf(head []tasks.Delivery, now time.Time) (cutoff time.Time, ok bool) {
+	oldest := now
+	for _, delivery := range head {
+		sentAt := time.UnixMilli(delivery.At)
+		if sentAt.After(now.Add(sendDelay)) {
+			return time.Time{}, false
+		}
+		if sentAt.Before(oldest) {
+			oldest = sentAt
+		}
+	}
+	return oldest.Add(-sendDelay), true
 }
 
 // LongestWait returns how long the oldest chunk has waited, of those that the next tasks of each queue name.

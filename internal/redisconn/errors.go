@@ -14,6 +14,9 @@ import (
 // MakeRoomAdvice tells a user what to do about a Redis that is full.
 const MakeRoomAdvice = "delete finished batches or raise maxmemory"
 
+// ErrClosed is the error of a Conn that has been closed.
+var ErrClosed = errors.New("the client is closed")
+
 // Explain turns an error of go-redis or asynq into one that names the server. The result matches
 // tasks.ErrFull or tasks.ErrUnavailable if waiting may cure it. Explain goes by the error's text,
 // since that is all that asynq keeps. It leaves nil and redis.Nil as they are.
@@ -26,6 +29,10 @@ func (c *Conn) Explain(ctx context.Context, err error) error {
 		return context.Cause(ctx)
 	case mentions(err, "OOM command"):
 		return fmt.Errorf("%w: it is at its maxmemory; %s", tasks.ErrFull, MakeRoomAdvice)
+	case ReadOnlyIn(err.Error()) != nil:
+		return ReadOnlyIn(err.Error())
+	case errors.Is(err, redis.ErrClosed):
+		return ErrClosed
 	case mentions(err, "WRONGPASS", "NOAUTH", "invalid password"):
 		return fmt.Errorf("the Redis at %s refused the user name or password", address)
 	case isPermanent(err):

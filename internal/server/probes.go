@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"time"
@@ -21,7 +22,11 @@ func alive(w http.ResponseWriter, _ *http.Request) error {
 func (s *server) ready(w http.ResponseWriter, r *http.Request) error {
 	ctx, cancel := context.WithTimeout(r.Context(), pingTimeout)
 	defer cancel()
-	if err := s.client.Ping(ctx); err != nil {
+	err := s.client.Ready(ctx)
+	if errors.Is(err, tasks.ErrReadOnly) {
+		return err
+	}
+	if err != nil {
 		return fmt.Errorf("not ready: %w (%w)", tasks.ErrUnavailable, err)
 	}
 	return alive(w, r)
@@ -32,7 +37,12 @@ func ForWorker(totals func() tasks.Totals, healthy func() error) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", metrics.Worker(totals, healthy))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, r *http.Request) {
-		if healthy() != nil {
+		err := healthy()
+		if errors.Is(err, tasks.ErrReadOnly) {
+			answerError(w, r, err)
+			return
+		}
+		if err != nil {
 			answerError(w, r, tasks.ErrUnavailable) // The worker has logged the cause.
 			return
 		}

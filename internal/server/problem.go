@@ -47,6 +47,8 @@ func problemOf(r *http.Request, err error) problem {
 		return refuse(http.StatusInsufficientStorage, err.Error())
 	case errors.Is(err, tasks.ErrUnreadable):
 		return refuse(http.StatusInternalServerError, err.Error())
+	case errors.Is(err, tasks.ErrReadOnly):
+		return refuse(http.StatusServiceUnavailable, err.Error())
 	case errors.Is(err, tasks.ErrUnavailable):
 		return refuse(http.StatusServiceUnavailable, tasks.ErrUnavailable.Error())
 	case r.Context().Err() != nil:

@@ -22,10 +22,16 @@ const (
 	// maxSweepDelay is the longest that a batch goes without a sweep, and so that a wrong entry can last.
 	maxSweepDelay = time.Hour
 	// maxClockSkew is how far ahead of the index's master the clock of a batch's master may be.
-	maxClockSkew = time.Minute
+	maxClockSkew = 2 * time.Second
 )
 
-var indexKeys = named{"system": systemKey, "batches": batchesKey, "due": dueKey, "shares": sharesKey}
+var indexKeys = named{
+	"system":     systemKey,
+	"batches":    batchesKey,
+	"unfinished": unfinishedKey,
+	"due":        dueKey,
+	"shares":     sharesKey,
+}
 
 // An indexEntry is what the index knows of one batch.
 type indexEntry struct {
@@ -33,6 +39,7 @@ type indexEntry struct {
 	readAt      time.Time
 	createdAt   time.Time // zero if the batch is gone
 	sweepAt     time.Time
+	ended       bool
 	jobsLeft    int
 	bytesToCome int
 	announce    bool // the change has yet to be announced
@@ -45,10 +52,11 @@ func (r *Record) indexEntry() indexEntry {
 		readAt:      r.ReadAt,
 		createdAt:   r.CreatedAt,
 		sweepAt:     r.ReadAt,
+		ended:       r.State.Ended(),
 		jobsLeft:    r.Total - r.Finished,
 		bytesToCome: r.bytesToCome,
 	}
-	if r.State.Ended() {
+	if entry.ended {
 		untilExpiry := r.ExpiresAt.Sub(r.ReadAt)
 		entry.sweepAt = r.ReadAt.Add(min(untilExpiry, maxSweepDelay))
 	}
@@ -58,7 +66,7 @@ func (r *Record) indexEntry() indexEntry {
 // entryOfDeleted reads the reply of a step about a batch that is being deleted, or is gone.
 func entryOfDeleted(batch string, reply fields) indexEntry {
 	now := reply.time("now")
-	return indexEntry{batch: batch, readAt: now, createdAt: reply.time("created"), sweepAt: now}
+	return indexEntry{batch: batch, readAt: now, createdAt: reply.time("created"), sweepAt: now, ended: true}
 }
 
 func (e indexEntry) update() call {
@@ -67,6 +75,7 @@ func (e indexEntry) update() call {
 		"created":  "",
 		"read_at":  millis(e.readAt),
 		"sweep_at": millis(e.sweepAt),
+		"ended":    strconv.FormatBool(e.ended),
 		"announce": strconv.FormatBool(e.announce),
 		"jobs":     strconv.Itoa(e.jobsLeft),
 		"bytes":    strconv.Itoa(e.bytesToCome),
@@ -119,10 +128,11 @@ func (s *Store) updateIndexForMemory(ctx context.Context, record *Record) (bytes
 }
 
 // DueForSweep returns the IDs of up to count batches that should be swept, the longest due first.
+// After the clock was set back, there may be as many again.
 func (s *Store) DueForSweep(ctx context.Context, count int) ([]string, error) {
 	return s.run(ctx, call{
 		step: indexDueStep,
-		keys: named{"due": dueKey},
+		keys: indexKeys,
 		args: named{"count": strconv.Itoa(count)},
 	}).StringSlice()
 }

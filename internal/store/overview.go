@@ -6,14 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/puzzleq/puzzleq/internal/redisconn"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-var (
-	workersStep = loadStep("workers")
-	stallStep   = loadStep("stall")
-)
+var workersStep = loadStep("workers")
 
 // Overview reads the live workers, the backlog and the totals. It leaves out
 // the age of the backlog, which only the queues know.
@@ -78,19 +74,4 @@ func (s *Store) KindsWithoutWorker(ctx context.Context, kinds []string) ([]strin
 		return slices.ContainsFunc(workers, func(worker Report) bool { return slices.Contains(worker.Kinds, kind) })
 	}
 	return slices.DeleteFunc(slices.Clone(kinds), isKnown), nil
-}
-
-// StallReason says why no batch can move, or returns "" if they can.
-func (s *Store) StallReason(ctx context.Context) (string, error) {
-	keys := named{"system": systemKey, "alive": aliveKey, "probe": probeKey}
-	reply, err := s.runForFields(ctx, call{step: stallStep, keys: keys})
-	switch {
-	case err != nil:
-		return "", err
-	case reply.has("full"):
-		return "Redis is at its maxmemory, so work is paused; " + redisconn.MakeRoomAdvice, nil
-	case reply.int("workers") == 0:
-		return tasks.StalledNoWorker, nil
-	}
-	return "", nil
 }

@@ -15,7 +15,8 @@ const reclaimLimit = 256
 
 // ReclaimParams tell Reclaim what has become of the tasks.
 type ReclaimParams struct {
-	// Cutoffs has every queue. A ticket that was issued before the cutoff of its queue no longer has a task there.
+	// A ticket that was issued before the cutoff of its queue no longer has a task there.
+	// A queue has no cutoff if the order of its tasks says nothing about their times.
 	Cutoffs map[Queue]time.Time
 
 	// Dequeued are the tasks that workers have taken and not finished, by batch.

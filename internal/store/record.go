@@ -112,9 +112,9 @@ func (r *Record) completeUnfinished(f fields, retention time.Duration) {
 	r.State = tasks.StateRunning
 	if !r.Sealed {
 		r.State = tasks.StateSubmitting
-		abandonedAt := f.time("touched").Add(abandonedAfter)
-		if r.ReadAt.After(abandonedAt) {
-			r.ExpiresAt = abandonedAt.Add(retention)
+		touchedAt := f.time("touched") // It lies ahead if the clock was set back since.
+		if r.ReadAt.Sub(touchedAt).Abs() > abandonedAfter {
+			r.ExpiresAt = touchedAt.Add(abandonedAfter).Add(retention)
 			r.Stalled = tasks.StalledAbandoned
 		}
 	}
@@ -135,6 +135,9 @@ func kindsOfLines(text string) []string {
 }
 
 func jobsPerSecond(jobs int, took time.Duration) float64 {
+	if took < 0 {
+		return 0 // The clock was set back.
+	}
 	return float64(max(jobs, 0)) / max(took, time.Millisecond).Seconds()
 }
 

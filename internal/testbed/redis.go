@@ -22,6 +22,7 @@ type Redis struct {
 	Dir        string
 	Client     *redis.Client // as the default user, for looking behind the scenes
 	Process    *os.Process
+	Env        []string // further variables, from the next Start on
 
 	t      testing.TB
 	args   []string
@@ -74,6 +75,7 @@ func (r *Redis) Config() tasks.Redis { return tasks.Redis{URL: r.URL()} }
 func (r *Redis) Start() {
 	r.t.Helper()
 	cmd := exec.Command("redis-server", r.args...)
+	cmd.Env = append(cmd.Environ(), r.Env...)
 	Must(r.t, cmd.Start())
 	exited := make(chan struct{})
 	r.Process = cmd.Process

@@ -12,6 +12,7 @@
 --   full        whether Redis has just refused the worker for lack of memory
 -- Reply: the field workers with the number of live ones, and the field sweep if this worker is to sweep.
 
+local alive = require('alive')
 local args = require('args')
 local clock = require('clock')
 local const = require('const')
@@ -32,7 +33,7 @@ if args.full == 'true' then
   redis.call('HSET', keys.system, 'full_until', clock.now() + const.fullMillis)
 end
 
-local workers = redis.call('ZCOUNT', keys.alive, clock.now(), '+inf')
+local workers = redis.call('ZCOUNT', keys.alive, alive.range())
 
 -- The last sweep lies ahead if the clock was set back.
 local lastSweep = tonumber(redis.call('HGET', keys.system, 'swept') or 0)
@@ -41,9 +42,15 @@ if math.abs(clock.now() - lastSweep) < const.sweepGapMillis then
 end
 redis.call('HSET', keys.system, 'swept', clock.now())
 
-local dead = redis.call('ZRANGEBYSCORE', keys.alive, '-inf', clock.now(), 'LIMIT', 0, const.deadWorkerLimit)
-for _, worker in ipairs(dead) do
-  redis.call('ZREM', keys.alive, worker)
-  redis.call('HDEL', keys.workers, worker)
+local function removeWorkers(least, greatest)
+  local dead = redis.call('ZRANGEBYSCORE', keys.alive, least, greatest, 'LIMIT', 0, const.deadWorkerLimit)
+  for _, worker in ipairs(dead) do
+    redis.call('ZREM', keys.alive, worker)
+    redis.call('HDEL', keys.workers, worker)
+  end
 end
+
+local leastAlive, greatestAlive = alive.range()
+removeWorkers('-inf', leastAlive)
+removeWorkers(greatestAlive + 1, '+inf')
 return fields.reply({workers = workers, sweep = true})

@@ -1,13 +1,18 @@
 -- IndexDue lists the batches whose time for a sweep has come. It writes nothing.
+-- An unfinished batch is always due, so one whose time lies ahead was last swept before the clock was set back.
 --
 -- Keys:
---   due   read
+--   due, unfinished   read
 -- Arguments:
---   count  the most to list
+--   count  the most to list of either sort
 -- Reply: their names, the longest due first.
 
 local args = require('args')
 local clock = require('clock')
 local keys = require('keys')
 
-return redis.call('ZRANGEBYSCORE', keys.due, '-inf', clock.now(), 'LIMIT', 0, args.count)
+local due = redis.call('ZRANGEBYSCORE', keys.due, '-inf', clock.now(), 'LIMIT', 0, args.count)
+for _, name in ipairs(redis.call('ZRANGEBYSCORE', keys.unfinished, clock.now() + 1, '+inf', 'LIMIT', 0, args.count)) do
+  table.insert(due, name)
+end
+return due

@@ -2,14 +2,16 @@
 -- Of two updates that cross, the one that read later wins.
 --
 -- Keys:
---   system    its sums, backlog and owed, move by the change in the batch's share
---   batches   lists the batch
---   due       gets the time of its next sweep
---   shares    gets its share, as "READ_AT JOBS BYTES"
+--   system       its sums, backlog and owed, move by the change in the batch's share
+--   batches      lists the batch
+--   unfinished   lists it until it ends
+--   due          gets the time of its next sweep
+--   shares       gets its share, as "READ_AT JOBS BYTES"
 -- Arguments:
 --   batch     the batch's name
 --   read_at   when the caller read it
 --   created   when it was created. It is empty if the batch is gone.
+--   ended     whether it has ended, is being deleted or is gone
 --   sweep_at  when it should next be swept
 --   jobs      its unfinished jobs
 --   bytes     the memory that their results will take
@@ -45,6 +47,11 @@ end
 memory.allowWritesWhenFull(keys.system)
 redis.call('HINCRBY', keys.system, 'backlog', fields.digits(tonumber(args.jobs) - tonumber(oldJobs)))
 redis.call('HINCRBY', keys.system, 'owed', fields.digits(tonumber(args.bytes) - tonumber(oldBytes)))
+if args.ended == 'true' then
+  redis.call('ZREM', keys.unfinished, args.batch)
+else
+  redis.call('ZADD', keys.unfinished, args.read_at, args.batch)
+end
 if args.created ~= '' then
   redis.call('ZADD', keys.batches, args.created, args.batch)
   redis.call('ZADD', keys.due, args.sweep_at, args.batch)

@@ -2,10 +2,12 @@
 --
 --   1. A ticket is lost if it was issued before the cutoff of its queue. The caller sets that a little before the
 --      time of the task at the head of the queue. A queue is first in, first out, so this ticket's task is not
---      in it: the task was never sent, or it vanished, or a worker took it and made no claim.
+--      in it: the task was never sent, or it vanished, or a worker took it and made no claim. A ticket
+--      from before the clock was set back counts as older than any cutoff. A queue with no cutoff loses no ticket.
 --   2. A ticket is lost if the last call saw that a worker had taken its task. That worker died before
 --      its claim. Rule 1 would find this too, but only once the head of the queue had moved on.
 --   3. A chunk is lost if its lease has run out. Its worker is dead, frozen or cut off. It waits again.
+--      A lease from before the clock was set back starts afresh, and so runs out unless its worker renews it.
 --
 -- A wrong guess costs only repeated work. The old owner's commit is refused, and a second task is only one
 -- more turn. One call takes a bounded number of chunks, so that it does not hold Redis for long.
@@ -18,7 +20,7 @@
 --   chunk_prefix  leads to the lost chunks, which lose their owners
 -- Arguments:
 --   batch, epoch  the batch's name and epoch
---   cutoffs       a map from each queue to its cutoff
+--   cutoffs       a map from queues to their cutoffs
 --   dequeued      a list of the batch's tasks that workers have taken, each with the fields ticket and at
 -- Reply: the batch's status, the field tickets, and the field recovered with the jobs of the chunks that those name.
 
@@ -54,12 +56,17 @@ for _, task in ipairs(cjson.decode(args.dequeued)) do
   dequeuedAt[task.ticket or 0] = task.at
 end
 
--- Rules 1 and 2.
 local cutoffs = cjson.decode(args.cutoffs)
+local function isBeforeCutoff(ticket)
+  local cutoff = cutoffs[ticket.queue]
+  return cutoff and (ticket.at < cutoff or ticket.at > clock.now())
+end
+
+-- Rules 1 and 2.
 local kept = {}
 local lost = 0
 for _, ticket in ipairs(tickets.all()) do
-  if ticket.dequeued or ticket.at < cutoffs[ticket.queue] then
+  if ticket.dequeued or isBeforeCutoff(ticket) then
     lost = lost + 1
   else
     if dequeuedAt[ticket.ticket] == ticket.at then
@@ -74,6 +81,10 @@ for place = 1, math.min(lost, waiting.count()) do
 end
 
 -- Rule 3.
+local tooLate = clock.now() + const.leaseMillis + 1
+for _, first in ipairs(redis.call('ZRANGEBYSCORE', keys.leases, tooLate, '+inf', 'LIMIT', 0, const.reclaimLimit)) do
+  lease.extend(first)
+end
 local expired = redis.call('ZRANGEBYSCORE', keys.leases, '-inf', clock.now(), 'LIMIT', 0, const.reclaimLimit)
 for _, first in ipairs(expired) do
   lease.revoke(first)

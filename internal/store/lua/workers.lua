@@ -5,11 +5,11 @@
 -- Arguments: none.
 -- Reply: a list with the last report of each.
 
-local clock = require('clock')
+local alive = require('alive')
 local keys = require('keys')
 
 local reports = {}
-for _, worker in ipairs(redis.call('ZRANGEBYSCORE', keys.alive, clock.now(), '+inf')) do
+for _, worker in ipairs(redis.call('ZRANGEBYSCORE', keys.alive, alive.range())) do
   local report = redis.call('HGET', keys.workers, worker)
   if report then
     table.insert(reports, report)

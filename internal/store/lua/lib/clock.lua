@@ -1,4 +1,7 @@
 -- Redis's clock. Every stored time comes from it, so the clocks of clients need not agree.
+--
+-- It can be set back, and a failover can bring one that is behind. So a step must not wait for a stored time that
+-- lies further ahead than it could have been set.
 
 local clock = {}
 

@@ -19,17 +19,20 @@ function rate.start()
   redis.call('HSET', keys.counts, 'mark_at', now, 'mark', finished, 'base_at', now, 'base', finished)
 end
 
--- advance takes a new sample once the newer one is a window old.
-function rate.advance()
-  local markAt, mark, finished = unpack(redis.call('HMGET', keys.counts, 'mark_at', 'mark', 'finished'))
-  if markAt and clock.now() - markAt >= const.rateWindowMillis then
-    redis.call('HSET', keys.counts, 'base_at', markAt, 'base', mark, 'mark_at', clock.now(), 'mark', finished)
-  end
-end
-
 -- reset drops the samples, so that the time before a retry does not count.
 function rate.reset()
   redis.call('HDEL', keys.counts, 'mark_at', 'base_at')
+end
+
+-- advance takes a new sample once the newer one is a window old.
+function rate.advance()
+  local markAt, mark, finished = unpack(redis.call('HMGET', keys.counts, 'mark_at', 'mark', 'finished'))
+  if markAt and clock.now() < tonumber(markAt) then
+    rate.reset()
+    rate.start()
+  elseif markAt and clock.now() - markAt >= const.rateWindowMillis then
+    redis.call('HSET', keys.counts, 'base_at', markAt, 'base', mark, 'mark_at', clock.now(), 'mark', finished)
+  end
 end
 
 return rate
