@@ -7,7 +7,6 @@ import (
 	"crypto/tls"
 	_ "embed"
 	"errors"
-	"fmt"
 	"log/slog"
 	"os"
 	"regexp"
@@ -26,7 +25,7 @@ var defaults []byte
 type Settings struct {
 	RedisURL           string
 	RedisPassword      string
-	RedisTLS           *tls.Config // nil unless a file was named
+	RedisTLS           *tls.Config // nil unless a TLS setting is given
 	RedisAllowEviction bool
 	Retention          time.Duration
 	WorkerConcurrency  int
@@ -82,40 +81,19 @@ func Load(file string, flags map[string]*pflag.Flag) (Settings, error) {
 	return s, nil
 }
 
-func (p *parser) mergeFile(path string, known []string) error {
-	file := viper.New()
-	file.SetConfigFile(path)
-	if !strings.HasSuffix(path, ".json") && !strings.HasSuffix(path, ".toml") {
-		file.SetConfigType("yaml")
-	}
-	if err := file.ReadInConfig(); err != nil {
-		oneLine := strings.Join(strings.Fields(err.Error()), " ")
-		return fmt.Errorf("settings file %s: %s", path, oneLine)
-	}
-	for _, key := range slices.Sorted(slices.Values(file.AllKeys())) {
-		isEmptySection := isSection(key, known) && !file.IsSet(key)
-		if !slices.Contains(known, key) && !isEmptySection {
-			p.faults = append(p.faults, fmt.Sprintf("unknown setting %s in %s", key, path))
-		}
-	}
-	return p.viper.MergeConfigMap(file.AllSettings())
-}
-
-func isSection(key string, known []string) bool {
-	return slices.ContainsFunc(known, func(setting string) bool { return strings.HasPrefix(setting, key+".") })
-}
-
-// These match the entries of the environment, NAME=VALUE, that are not meant as settings.
-var (
-	configOrTestVariable = regexp.MustCompile(`^PUZZLEQ_(CONFIG=|TEST_)`)
-	kubernetesVariable   = regexp.MustCompile(`^[^=]*_SERVICE_(HOST|PORT)|^[^=]*_PORT(=tcp:|_\d+_TCP)`)
-)
+// notASetting matches the entries of the environment, NAME=VALUE, that start like a setting and are not one.
+// Kubernetes makes some for each service, and Docker for each link, that is named puzzleq or puzzleq-*.
+var notASetting = regexp.MustCompile(strings.Join([]string{
+	`^PUZZLEQ_(CONFIG=|TEST_)`,
+	`^[^=]*_SERVICE_(HOST|PORT)`,     // Kubernetes, with any name of a port after it
+	`^[^=]*_PORT=(tcp|udp|sctp):`,    // both: the first port
+	`^[^=]*_PORT_\d+_(TCP|UDP|SCTP)`, // both: each port, with its parts after it
+	`^[^=]*_NAME=/`,                  // Docker: the link's own name
+	`^[^=]*_ENV_`,                    // Docker: each variable of the other container
+}, "|"))
 
 func isMeantAsSetting(entry string) bool {
-	if !strings.HasPrefix(entry, "PUZZLEQ_") {
-		return false
-	}
-	return !configOrTestVariable.MatchString(entry) && !kubernetesVariable.MatchString(entry)
+	return strings.HasPrefix(entry, "PUZZLEQ_") && !notASetting.MatchString(entry)
 }
 
 func (p *parser) bindVariables(known []string) {

@@ -15,7 +15,12 @@ import (
 
 func write(t *testing.T, content string) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "file")
+	return writeAs(t, "file", content)
+}
+
+func writeAs(t *testing.T, name, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
 	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -93,5 +98,94 @@ log: loud
 	}
 	if strings.Contains(err.Error(), "hunter2") {
 		t.Errorf("the secret is in: %v", err)
+	}
+}
+
+func TestTextIsTakenAsWritten(t *testing.T) {
+	check := func(name, content, want string) {
+		t.Helper()
+		got, err := configs.Load(writeAs(t, name, content), nil)
+		if err != nil || got.ServerToken != want {
+			t.Errorf("%s: got %q, %v", content, got.ServerToken, err)
+		}
+	}
+	for _, token := range []string{
+		"0123456", "1e5", "0x1F", "1_000", "+12", "1.50", ".inf", "True", "2026-01-02", "123456789012345678901234567890",
+	} {
+		check("a.yaml", "server:\n  token: "+token+" # a comment\n", token)
+		check("a.yaml", "Server.Token: "+token, token)
+		check("a.yaml", "redis: {password: &p "+token+"}\nserver: {<<: {token: *p}}", token)
+	}
+	for _, token := range []string{"1e5", "1.50", "true", "12345678901234567891"} {
+		check("a.json", `{"server": {"token": `+token+"}}\n", token)
+	}
+	check("a.toml", "[server]\ntoken = '0x1F'", "0x1F")
+	for _, none := range []string{"", "null", "~", `"" #none`, "# none yet"} {
+		check("a.yaml", "server:\n  token: "+none+"\n", "")
+	}
+	check("a.yaml", "", "")
+
+	got, err := configs.Load(write(t, "server: {hosts: [010, 1e3]}\nworker: {concurrency: 0x10}"), nil)
+	if err != nil || strings.Join(got.ServerHosts, " ") != "010 1e3" || got.WorkerConcurrency != 16 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestTextThatCannotBeTakenAsWrittenIsRefused(t *testing.T) {
+	check := func(name, content string) {
+		t.Helper()
+		got, err := configs.Load(writeAs(t, name, content), nil)
+		if err == nil {
+			t.Errorf("%s: got the token %q", content, got.ServerToken)
+		} else if !strings.Contains(err.Error(), "quotes") && !strings.Contains(err.Error(), "not a list") {
+			t.Errorf("%s: got %v", content, err)
+		} else if strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("the secret is in: %v", err)
+		}
+	}
+	for _, token := range []string{
+		"!hunter2", "!!hunter2", "!a hunter2", "&hunter2", "*hunter2", "#hunter2", "{hunter2}", "[hunter2]", "{}", "[]",
+	} {
+		check("a.yaml", "server:\n  token: "+token+"\n")
+		check("a.yaml", "server:\n  token: "+token+"\n  allow_open: false\n")
+	}
+	for _, token := range []string{"0x1F", "1_000", "1e5", "2026-01-02"} {
+		check("a.toml", "[server]\ntoken = "+token)
+	}
+}
+
+func TestASectionInPlaceOfAValueIsRefused(t *testing.T) {
+	for _, content := range []string{"worker: {concurrency: {a: 1}}", "server: {allow_open: {a: 1}}", "retention: {a: 1}"} {
+		if _, err := configs.Load(write(t, content), nil); err == nil {
+			t.Errorf("%s was accepted", content)
+		}
+	}
+}
+
+func TestTheVariablesOfServicesAndLinksArePassedOver(t *testing.T) {
+	for _, protocol := range []string{"tcp", "udp", "sctp"} {
+		t.Run(protocol, func(t *testing.T) {
+			address := protocol + "://10.0.0.1:8125"
+			port := "_PORT_8125_" + strings.ToUpper(protocol)
+			for suffix, value := range map[string]string{
+				"_SERVICE_HOST": "10.0.0.1", "_SERVICE_PORT": "8125", "_SERVICE_PORT_MY_STATS": "8125",
+				"_PORT": address, port: address, port + "_PROTO": protocol, port + "_PORT": "8125",
+				port + "_ADDR": "10.0.0.1", port + "_START": address, port + "_PORT_END": "8126",
+				"_NAME": "/web/puzzleq", "_ENV_LANG": "C", "_ENV_PUZZLEQ_LOG_LEVEL": "debug",
+			} {
+				for _, service := range []string{"PUZZLEQ", "PUZZLEQ_REDIS", "PUZZLEQ_STATS_2"} {
+					t.Setenv(service+suffix, value)
+				}
+			}
+			if _, err := configs.Load("", nil); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	for _, name := range []string{"PUZZLEQ_REDIS_PORT", "PUZZLEQ_SERVER_NAME"} {
+		t.Setenv(name, "6379")
+		if _, err := configs.Load("", nil); err == nil || !strings.Contains(err.Error(), name) {
+			t.Errorf("%s: got %v", name, err)
+		}
 	}
 }

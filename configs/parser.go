@@ -32,11 +32,10 @@ func (p *parser) refuseAsNot(key, what string) {
 }
 
 func (p *parser) text(key string) string {
-	text := p.viper.GetString(key)
-	if text == "" && len(p.viper.GetStringSlice(key)) > 0 {
+	if _, isList := p.viper.Get(key).([]any); isList {
 		p.refuse(key, "it takes one value, not a list")
 	}
-	return text
+	return p.viper.GetString(key)
 }
 
 // list reads a list, or words that commas or spaces separate.
@@ -114,7 +113,7 @@ func (p *parser) secret(key string) string {
 	return strings.TrimRight(string(content), "\r\n")
 }
 
-// redisTLS returns nil if no file is named.
+// redisTLS returns nil if no TLS setting is given.
 func (p *parser) redisTLS() *tls.Config {
 	const (
 		caSetting   = "redis.tls_ca_file"
@@ -124,10 +123,11 @@ func (p *parser) redisTLS() *tls.Config {
 	ca := p.file(caSetting)
 	cert := p.file(certSetting)
 	key := p.file(keySetting)
-	if ca == nil && cert == nil && key == nil {
+	serverName := p.text("redis.tls_server_name")
+	if ca == nil && cert == nil && key == nil && serverName == "" {
 		return nil
 	}
-	config := &tls.Config{MinVersion: tls.VersionTLS12}
+	config := &tls.Config{MinVersion: tls.VersionTLS12, ServerName: serverName}
 	if ca != nil {
 		config.RootCAs = x509.NewCertPool()
 		found := config.RootCAs.AppendCertsFromPEM(ca)

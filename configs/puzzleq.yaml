@@ -2,6 +2,9 @@
 #
 # Flags outrank variables, and variables outrank this file. A setting's variable
 # is its path in capitals: redis.url is PUZZLEQ_REDIS_URL.
+#
+# Text is taken as written, even if it looks like a number. Quote a secret that
+# starts with punctuation, holds " #" or ": ", or is the word null.
 
 redis:
   # redis://[USER:PASSWORD@]HOST:PORT/DB, rediss://... for TLS, unix:///PATH,
@@ -15,7 +18,10 @@ redis:
   tls_ca_file: ""
   tls_cert_file: ""
   tls_key_file: ""
-  # Accept a maxmemory-policy other than noeviction. Redis may then drop jobs.
+  # The name that certificates are checked against, whatever address a node
+  # announces. Empty checks each server against its own address.
+  tls_server_name: ""
+  # Accept a maxmemory-policy of allkeys-*. Redis may then drop jobs.
   allow_eviction: false
 
 # How long a batch is kept after it ends, such as 90m, 12h or 7d. It is stored

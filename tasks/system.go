@@ -12,9 +12,10 @@ type Redis struct {
 	URL string
 	// Password, if set, replaces the one in the URL.
 	Password string
-	// TLS, if set, replaces the default configuration of the rediss schemes.
+	// TLS, if set, configures the rediss schemes, and the URL's skip_verify adds to it. Every server's
+	// certificate is checked against its ServerName, or if that is empty against the server's own address.
 	TLS *tls.Config
-	// AllowEviction accepts a server that may evict keys, and so lose jobs.
+	// AllowEviction accepts a server that may evict any key, and so lose jobs. The volatile-* policies do not need it.
 	AllowEviction bool
 }
 
