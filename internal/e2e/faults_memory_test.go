@@ -3,6 +3,8 @@
 package e2e
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -86,6 +88,45 @@ func TestEvictingRedis(t *testing.T) {
 	// A server that will not tell its policy is accepted.
 	testbed.Must(t, redis.Client.Do(t.Context(), "ACL", "SETUSER", "default", "-info", "-config").Err())
 	u.want(0, "run", "--redis", redis.URL(), "boards.txt")
+}
+
+func TestAVolatilePolicyEvictsNothingThatMatters(t *testing.T) {
+	u, redis := setUp(t, "--maxmemory-policy", "volatile-lru")
+	want := u.busyBoards()
+	worker := u.worker()
+	u.want(0, "submit", "--batch", "old", "--wait", "boards.txt")
+	u.midChunk(redis, worker)
+
+	before := redis.Client.Keys(t.Context(), "*").Val()
+	setMaxMemory(t, redis, "1")
+	testbed.Eventually(t, "every key with a TTL is evicted", func() bool {
+		return strings.Contains(serverInfo(t, redis, "keyspace"), "expires=0,")
+	})
+	left := map[string]bool{}
+	for _, key := range redis.Client.Keys(t.Context(), "*").Val() {
+		left[key] = true
+	}
+	evicted := slices.DeleteFunc(before, func(key string) bool { return left[key] })
+	if len(evicted) == 0 {
+		t.Error("nothing was evicted")
+	}
+	dispensable := regexp.MustCompile(`^asynq:(servers:|workers:|\{.*\}:(processed|failed):\d)`)
+	for _, key := range evicted {
+		if !dispensable.MatchString(key) {
+			t.Errorf("%s was evicted", key)
+		}
+	}
+
+	worker.signal(syscall.SIGCONT).says("work is paused")
+	u.want(2, "submit", "boards.txt").says("maxmemory")
+	setMaxMemory(t, redis, "0")
+	u.whole(redis.Config(), redis.Client, want)
+}
+
+func TestAVolatilePolicyAdmitsNoMoreThanFits(t *testing.T) {
+	u, _ := setUp(t, "--maxmemory", "12mb", "--maxmemory-policy", "volatile-ttl")
+	u.boards(testbed.Jobs(t, "marble", 6, 60_000))
+	u.want(2, "submit", "boards.txt").says("kept for results to come")
 }
 
 func TestOpenRectanglesAreAdmitted(t *testing.T) {

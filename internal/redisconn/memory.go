@@ -3,6 +3,7 @@ package redisconn
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/puzzleq/puzzleq/tasks"
 )
@@ -47,18 +48,23 @@ func memoryOf(masters infoByAddress) []Memory {
 }
 
 // CheckMemory is RecentMemory, but fails with tasks.ErrEvicts if a
-// master may evict keys, unless the configuration allows that.
+// master may evict puzzleq's keys, unless the configuration allows that.
 func (c *Conn) CheckMemory(ctx context.Context) ([]Memory, error) {
 	masters, err := c.RecentMemory(ctx)
 	if err != nil {
 		return nil, err
 	}
 	for _, memory := range masters {
-		evicts := memory.policy != "" && memory.policy != "noeviction"
-		if evicts && !c.target.config.AllowEviction {
-			return nil, fmt.Errorf("the Redis at %s has maxmemory-policy %s, which %w: set it to noeviction",
-				c.target.address(), memory.policy, tasks.ErrEvicts)
+		if mayEvictAnyKey(memory.policy) && !c.target.config.AllowEviction {
+			return nil, fmt.Errorf("the Redis at %s has maxmemory-policy %s, which %w:"+
+				" set it to noeviction or a volatile-* policy", c.target.address(), memory.policy, tasks.ErrEvicts)
 		}
 	}
 	return masters, nil
+}
+
+// mayEvictAnyKey is false for the volatile policies. They evict only keys that have a TTL, and of those that
+// puzzleq and asynq write, only asynq's statistics and its list of servers do. No work depends on them.
+func mayEvictAnyKey(policy string) bool {
+	return policy != "" && policy != "noeviction" && !strings.HasPrefix(policy, "volatile-")
 }

@@ -2,14 +2,18 @@ package redisconn
 
 import "crypto/tls"
 
-// tlsConfig chooses between the configured TLS settings and those that go-redis made from the URL.
+// tlsConfig joins the configured TLS settings and those that go-redis made from the URL. Without a
+// configured ServerName, each server's certificate is checked against the address at which it is dialed.
 func (t target) tlsConfig(fromURL *tls.Config) *tls.Config {
+	if fromURL == nil {
+		return nil
+	}
+	config := &tls.Config{MinVersion: fromURL.MinVersion}
 	if t.config.TLS != nil {
-		return t.config.TLS.Clone()
+		config = t.config.TLS.Clone()
 	}
-	if fromURL != nil && t.topology != single {
-		// Otherwise go-redis would expect every server to have the first host's name.
-		fromURL.ServerName = ""
+	if fromURL.InsecureSkipVerify {
+		config.InsecureSkipVerify = true
 	}
-	return fromURL
+	return config
 }
