@@ -259,3 +259,20 @@ func TestUnknownKeysLeadToAGentlePoll(t *testing.T) {
 		t.Errorf("want one warning that names asynq, got %s", log)
 	}
 }
+
+func TestARefusedSubscriptionIsTriedOnceAndClosed(t *testing.T) {
+	b := newBed(t)
+	testbed.Must(t, b.redis.Client.ACLSetUser(t.Context(), "default", "-subscribe").Err())
+	b.stopWithTest(b.StartReceiver(t.Context(), b.params()))
+	testbed.Eventually(t, "it warns", func() bool { return strings.Contains(b.logged(), "'subscribe'") })
+	b.send(ticketAt(1))
+	b.next()
+
+	testbed.Eventually(t, "no connection of a subscription is left", func() bool {
+		return !strings.Contains(b.redis.Client.ClientList(t.Context()).Val(), "cmd=subscribe")
+	})
+	stats := b.redis.Client.InfoMap(t.Context(), "commandstats").Item("Commandstats", "cmdstat_subscribe")
+	if !strings.Contains(stats, "rejected_calls=1,") {
+		t.Errorf("got %s, want one refusal, and so none for asynq", stats)
+	}
+}

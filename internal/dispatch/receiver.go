@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"strings"
 	"sync"
 	"time"
 
@@ -77,7 +78,7 @@ func (q *Queues) startReceiver(ctx context.Context, params ReceiverParams, pendi
 		log:        params.Logger,
 		onError:    func(err error) { params.OnError(q.conn.Explain(context.Background(), err)) },
 	})
-	r.server = asynq.NewServerFromRedisClient(client, serverConfig(params))
+	r.server = asynq.NewServerFromRedisClient(nonSubscriber{client}, serverConfig(params))
 	if err := r.server.Start(asynq.HandlerFunc(r.handle)); err != nil {
 		stopTaking()
 		_ = client.Close()
@@ -91,7 +92,12 @@ func (q *Queues) startReceiver(ctx context.Context, params ReceiverParams, pendi
 			r.candidates.add(queueNamed(name))
 		}
 	}
-	r.listening.Go(func() { q.conn.Listen(ctx, workChannel, onAnnouncement) })
+	r.listening.Go(func() {
+		if err := q.conn.ListenUnlessRefused(ctx, workChannel, onAnnouncement); err != nil && ctx.Err() == nil {
+			params.Logger.Warn("cannot subscribe to "+workChannel+", so an idle worker finds new work up to "+
+				idlePoll.String()+" later", "cause", err)
+		}
+	})
 	r.listening.Go(func() { repeat.Every(ctx, idlePoll, lookForTasks) })
 	return r, nil
 }
@@ -167,11 +173,30 @@ func (r *Receiver) Stop() {
 	_ = r.client.Close() // asynq panics if its client is closed before it has shut down.
 }
 
+// A nonSubscriber is a client whose subscriptions are closed before they connect.
+//
+// An asynq server subscribes to hear of canceled tasks, which puzzleq never has. Each time that fails, as
+// where SUBSCRIBE is refused, asynq leaves the connection open and makes another 5 s later.
+type nonSubscriber struct{ redis.UniversalClient }
+
+func (c nonSubscriber) Subscribe(ctx context.Context, _ ...string) *redis.PubSub {
+	subscription := c.UniversalClient.Subscribe(ctx)
+	_ = subscription.Close()
+	return subscription
+}
+
 // asynqLogger keeps asynq's lines for debugging. They repeat, for every loop and
 // every attempt, the trouble that the worker reports once.
 type asynqLogger struct{ log *slog.Logger }
 
-func (l asynqLogger) Debug(args ...any) { l.log.Debug(fmt.Sprint(args...), "from", "asynq") }
+func (l asynqLogger) Debug(args ...any) {
+	line := fmt.Sprint(args...)
+	isOfNonSubscriber := strings.HasPrefix(line, "cannot subscribe to cancelation channel")
+	if !isOfNonSubscriber {
+		l.log.Debug(line, "from", "asynq")
+	}
+}
+
 func (l asynqLogger) Info(args ...any)  { l.Debug(args...) }
 func (l asynqLogger) Warn(args ...any)  { l.Debug(args...) }
 func (l asynqLogger) Error(args ...any) { l.Debug(args...) }

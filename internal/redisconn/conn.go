@@ -1,11 +1,12 @@
 // Package redisconn connects to Redis. It knows the URLs, the topologies, what
-// kind of server is at the other end, and what each error means. It knows no key.
+// kind of server is at the other end, what it must allow, and what each error means.
 package redisconn
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -23,9 +24,13 @@ type Conn struct {
 
 	target   target
 	lastInfo infoCache
+
+	refusesInfo atomic.Bool           // some master did at first contact
+	inDoubt     [useCount]atomic.Bool // set for a use that some master may not allow
 }
 
-// Open connects to Redis and checks that it is a server that puzzleq can use.
+// Open connects to Redis and checks that it is a server that puzzleq can use. It accepts
+// one that can only be read, so call CheckWritable before a write.
 func Open(ctx context.Context, config tasks.Redis) (*Conn, error) {
 	target, err := parseTarget(config)
 	if err != nil {
@@ -56,23 +61,11 @@ func (c *Conn) NewClient() (redis.UniversalClient, error) { return c.target.newC
 // script or transaction can touch only keys with the same hash tag.
 func (c *Conn) IsCluster() bool { return c.target.topology == cluster }
 
-// Ping checks that Redis answers.
+// Ping checks that Redis answers. That it refuses the command is an answer too.
 func (c *Conn) Ping(ctx context.Context) error {
 	err := c.Client.Ping(ctx).Err()
-	return c.Explain(ctx, err)
-}
-
-// Listen calls notify with each message on a channel, until the context ends. It calls
-// notify with "" whenever it has subscribed, since it may have missed messages before that.
-func (c *Conn) Listen(ctx context.Context, channel string, notify func(message string)) {
-	subscription := c.Client.Subscribe(ctx, channel)
-	stop := context.AfterFunc(ctx, func() { _ = subscription.Close() })
-	defer stop()
-	for event := range subscription.ChannelWithSubscriptions() {
-		if message, ok := event.(*redis.Message); ok {
-			notify(message.Payload)
-		} else {
-			notify("")
-		}
+	if isPingRefused(err) {
+		return nil
 	}
+	return c.Explain(ctx, err)
 }
