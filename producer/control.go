@@ -17,6 +17,9 @@ func (c *Client) Cancel(ctx context.Context, batch string) (tasks.Batch, error) 
 	if err := tasks.CheckBatchID(batch); err != nil {
 		return tasks.Batch{}, err
 	}
+	if err := c.conn.CheckWritable(ctx); err != nil {
+		return tasks.Batch{}, err
+	}
 	if err := c.store.Cancel(ctx, batch); err != nil {
 		return tasks.Batch{}, err
 	}
@@ -27,6 +30,9 @@ func (c *Client) Cancel(ctx context.Context, batch string) (tasks.Batch, error) 
 // their search budget to maxStates if that is higher.
 func (c *Client) Retry(ctx context.Context, batch string, maxStates int) (tasks.Batch, error) {
 	if err := tasks.CheckBatchID(batch); err != nil {
+		return tasks.Batch{}, err
+	}
+	if err := c.conn.CheckWritable(ctx); err != nil {
 		return tasks.Batch{}, err
 	}
 	record, tickets, err := c.store.Restart(ctx, batch, maxStates)
@@ -72,6 +78,9 @@ func (c *Client) reopenFailedChunks(ctx context.Context, ref store.Ref, restarte
 // interrupted, a worker finishes the deletion.
 func (c *Client) Delete(ctx context.Context, batch string) error {
 	if err := tasks.CheckBatchID(batch); err != nil {
+		return err
+	}
+	if err := c.conn.CheckWritable(ctx); err != nil {
 		return err
 	}
 	return c.delete(ctx, store.Ref{ID: batch})

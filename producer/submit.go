@@ -113,6 +113,9 @@ func (c *Client) submit(ctx context.Context, jobs jobStream, opts SubmitOptions)
 	if err := opts.check(); err != nil {
 		return tasks.Batch{}, err
 	}
+	if err := c.conn.CheckWritable(ctx); err != nil {
+		return tasks.Batch{}, err
+	}
 	memory, err := c.conn.CheckMemory(ctx)
 	if err != nil {
 		return tasks.Batch{}, err

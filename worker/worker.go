@@ -72,6 +72,10 @@ func New(ctx context.Context, opts Options) (*Worker, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := conn.CheckWorkable(ctx); err != nil {
+		_ = conn.Close()
+		return nil, err
+	}
 	if _, err := conn.CheckMemory(ctx); err != nil {
 		_ = conn.Close()
 		return nil, err
