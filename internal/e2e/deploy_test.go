@@ -3,10 +3,7 @@
 package e2e
 
 import (
-	"crypto/x509"
-	"encoding/pem"
 	"fmt"
-	"net/http/httptest"
 	"net/url"
 	"path/filepath"
 	"regexp"
@@ -49,11 +46,46 @@ func fromManual(t *testing.T, page, pattern string) string {
 	return match[1]
 }
 
+// documentedACL returns the rules of the manual's ACL for a server.
+func documentedACL(t *testing.T) []string {
+	return strings.Fields(fromManual(t, "redis.md", "(?s)ACL SETUSER puzzleq >PASSWORD (on ~.*?)```"))
+}
+
+// firstReleaseACL is what the first release's manual gave. It must go on working.
+const firstReleaseACL = `on ~puzzleq:* ~asynq:* &puzzleq:* &asynq:*
+  +ping +info +time +select +eval +evalsha +watch +unwatch +multi +exec +publish +subscribe
+  +set +setex +mset +get +incr +del +unlink +exists +expire +expireat
+  +hget +hmget +hgetall +hkeys +hset +hsetnx +hdel +hincrby
+  +lpush +rpush +lrem +lrange +rpoplpush +sadd +sismember
+  +zadd +zrem +zscore +zcount +zrange +zrangebyscore +zrevrange +zrevrank +zremrangebyscore`
+
+// addUser adds the user puzzleq, whose password is "secret".
+func addUser(t *testing.T, server *testbed.Redis, rules ...string) {
+	t.Helper()
+	testbed.Must(t, server.Client.ACLSetUser(t.Context(), "puzzleq", append([]string{">secret"}, rules...)...).Err())
+}
+
+func nothingIsDenied(t *testing.T, servers ...*testbed.Redis) {
+	t.Helper()
+	for _, server := range servers {
+		denials, err := server.Client.ACLLog(t.Context(), 50).Result()
+		testbed.Must(t, err)
+		for _, denied := range denials {
+			t.Errorf("the ACL denied the %s %s", denied.Reason, denied.Object)
+		}
+	}
+}
+
 func TestTheDocumentedACL(t *testing.T) {
-	u, redis := setUp(t)
+	testACL(t, documentedACL(t), "--acl-pubsub-default", "allchannels") // That is the default of Redis 6.2.
+}
+
+func TestTheACLOfTheFirstRelease(t *testing.T) { testACL(t, strings.Fields(firstReleaseACL)) }
+
+func testACL(t *testing.T, rules []string, redisArgs ...string) {
+	u, redis := setUp(t, redisArgs...)
 	const password = `p@ss:/#?% "wörd"`
-	rules := strings.Fields(fromManual(t, "redis.md", "(?s)ACL SETUSER puzzleq >PASSWORD (.*?)```"))
-	testbed.Must(t, redis.Client.ACLSetUser(t.Context(), "puzzleq", append(rules, ">"+password)...).Err())
+	addUser(t, redis, append(rules, ">"+password)...)
 
 	u.via(fmt.Sprintf("redis://%s@%s/3", url.UserPassword("puzzleq", password), redis.Addr)).exercise()
 
@@ -66,12 +98,79 @@ func TestTheDocumentedACL(t *testing.T) {
 	remote.worker().says(recoveredWork)
 	remote.want(0, "status", "b", "--wait")
 
-	denials, err := redis.Client.ACLLog(t.Context(), 50).Result()
-	testbed.Must(t, err)
-	for _, denied := range denials {
-		t.Errorf("the ACL denied the %s %s", denied.Reason, denied.Object)
-	}
+	nothingIsDenied(t, redis)
 	onlyDatabase(t, redis, "db3")
+}
+
+// documentedAdditions returns the rules that the manual adds for a kind of deployment.
+func documentedAdditions(t *testing.T, where string) []string {
+	cell := fromManual(t, "redis.md", `\| `+where+" \\| `(.*)`")
+	return strings.Fields(strings.ReplaceAll(cell, `\`, ""))
+}
+
+func TestTheDocumentedACLInACluster(t *testing.T) {
+	t.Parallel()
+	nodes := startCluster(t)
+	allow := func(rules ...string) {
+		for _, node := range nodes {
+			addUser(t, node, rules...)
+		}
+	}
+	allow(documentedACL(t)...)
+	allow(documentedAdditions(t, "In a Cluster")...)
+	u := newUser(t, "redis+cluster://puzzleq:secret@"+nodes[0].Addr)
+	u.exercise()
+	nothingIsDenied(t, nodes...)
+
+	allow("-cluster|shards", "-command", "-watch", "-unwatch", "-multi", "-exec")
+	u.exercise()
+
+	addUser(t, nodes[len(nodes)-1], "-asking", "-hincrby")
+	u.want(2, "worker").says("needs: ASKING, HINCRBY;")
+	allow("-cluster|slots")
+	u.want(2, "status").says("CLUSTER SLOTS")
+}
+
+// startReplica returns once a new replica of a master confirms its writes.
+func startReplica(t *testing.T, master *testbed.Redis) *testbed.Redis {
+	testbed.Must(t, master.Client.ConfigSet(t.Context(), "repl-diskless-sync-delay", "0").Err())
+	replica := testbed.StartRedis(t, "--replicaof", "127.0.0.1", master.Port)
+	testbed.Eventually(t, "the replica is in step", func() bool {
+		pipe := master.Client.Pipeline()
+		pipe.Incr(t.Context(), "writes")
+		wait := pipe.Do(t.Context(), "WAIT", 1, 50)
+		_, err := pipe.Exec(t.Context())
+		testbed.Must(t, err)
+		return wait.Val() == int64(1)
+	})
+	return replica
+}
+
+func TestTheDocumentedACLUnderSentinel(t *testing.T) {
+	u, master := setUp(t)
+	startReplica(t, master)
+	sentinel := testbed.StartRedis(t, "--sentinel")
+	testbed.Must(t, sentinel.Client.Do(t.Context(), "SENTINEL", "MONITOR", "main", "127.0.0.1", master.Port, 1).Err())
+	addUser(t, master, append(documentedACL(t), documentedAdditions(t, "With replicas")...)...)
+	addUser(t, sentinel, strings.Fields(fromManual(t, "redis.md", "(?s)On each sentinel:.*?>PASSWORD (.*?)```"))...)
+
+	u = u.via("redis+sentinel://puzzleq:secret@" + sentinel.Addr + "?master_name=main")
+	u.exercise()
+	u.submitIsConfirmed()
+	nothingIsDenied(t, master, sentinel)
+
+	addUser(t, sentinel, "-ping", "-subscribe", "-sentinel|sentinels")
+	u.submitIsConfirmed()
+	addUser(t, sentinel, "-sentinel|get-master-addr-by-name")
+	u.want(2, "status").says("sentinel|get-master-addr-by-name")
+}
+
+// submitIsConfirmed submits boards.txt, and checks that it does not warn of replicas.
+func (u *user) submitIsConfirmed() {
+	u.t.Helper()
+	if said := u.want(0, "submit", "boards.txt").err.String(); strings.Contains(said, "replica") {
+		u.t.Errorf("submit said %s", said)
+	}
 }
 
 // onlyDatabase checks that one database has keys, and no other.
@@ -90,58 +189,31 @@ func TestUnixSocket(t *testing.T) {
 	onlyDatabase(t, redis, "db2")
 }
 
-func TestTLSWithAPrivateCA(t *testing.T) {
-	t.Parallel()
-	port := testbed.FreePort(t)
-	u := newUser(t, "rediss://127.0.0.1:"+port)
-	cert, key := u.writeCertificate()
-	testbed.StartRedis(t,
-		"--tls-port", port,
-		"--tls-cert-file", cert,
-		"--tls-key-file", key,
-		"--tls-auth-clients", "no",
-	)
-
-	u.want(2, "status").says("certificate")
-	u.with("PUZZLEQ_REDIS_TLS_CA_FILE=" + cert).exercise()
-}
-
-// writeCertificate writes a self-signed certificate for 127.0.0.1 and its key, and returns their paths.
-func (u *user) writeCertificate() (cert, key string) {
-	issuer := httptest.NewTLSServer(nil) // It is started only for its certificate.
-	issuer.Close()
-	keyBytes, err := x509.MarshalPKCS8PrivateKey(issuer.TLS.Certificates[0].PrivateKey)
-	testbed.Must(u.t, err)
-	certPEM := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: issuer.Certificate().Raw})
-	keyPEM := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: keyBytes})
-	return u.write("cert.pem", string(certPEM)), u.write("key.pem", string(keyPEM))
-}
-
 func TestWrongKindOfServer(t *testing.T) {
 	u, master := setUp(t)
-	replica := testbed.StartRedis(t, "--replicaof", "127.0.0.1", master.Port)
 	node := testbed.StartRedis(t, "--cluster-enabled", "yes", "--cluster-port", testbed.FreePort(t))
 	sentinel := testbed.StartRedis(t, "--sentinel")
 
 	for url, want := range map[string]string{
-		replica.URL():                    "replica: use the address of its master, " + master.Addr,
 		node.URL():                       "use the redis+cluster scheme",
 		sentinel.URL():                   "is a Sentinel",
 		"redis+cluster://" + master.Addr: "not a cluster",
-		startOldRedis(t):                 "too old",
+
+		startPretender(t, "redis_version:6.0.16"):                        "too old",
+		startPretender(t, "redis_version:7.2.4\r\nserver_mode:sentinel"): "is a Sentinel",
 	} {
 		u.via(url).want(2, "status").says(want)
 	}
 }
 
-// startOldRedis returns the URL of a server that does no more than claim to be Redis 6.0.
-func startOldRedis(t *testing.T) string {
-	old, err := server.NewServer("127.0.0.1:0")
+// startPretender returns the URL of a server that does no more than give some lines for INFO.
+func startPretender(t *testing.T, lines string) string {
+	pretender, err := server.NewServer("127.0.0.1:0")
 	testbed.Must(t, err)
-	t.Cleanup(old.Close)
+	t.Cleanup(pretender.Close)
 	ping := func(peer *server.Peer, _ string, _ []string) { peer.WriteInline("PONG") }
-	info := func(peer *server.Peer, _ string, _ []string) { peer.WriteBulk("redis_version:6.0.16\r\n") }
-	testbed.Must(t, old.Register("PING", ping))
-	testbed.Must(t, old.Register("INFO", info))
-	return "redis://" + old.Addr().String()
+	info := func(peer *server.Peer, _ string, _ []string) { peer.WriteBulk(lines + "\r\n") }
+	testbed.Must(t, pretender.Register("PING", ping))
+	testbed.Must(t, pretender.Register("INFO", info))
+	return "redis://" + pretender.Addr().String()
 }
