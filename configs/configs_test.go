@@ -110,7 +110,7 @@ func TestTextIsTakenAsWritten(t *testing.T) {
 		}
 	}
 	for _, token := range []string{
-		"0123456", "1e5", "0x1F", "1_000", "+12", "1.50", ".inf", "True", "2026-01-02", "123456789012345678901234567890",
+		"0123456", "1e5", "0x1F", "1_000", "+12", "1.50", ".inf", "True", "2026-01-02", "123456789012345678901",
 	} {
 		check("a.yaml", "server:\n  token: "+token+" # a comment\n", token)
 		check("a.yaml", "Server.Token: "+token, token)
@@ -135,11 +135,12 @@ func TestTextThatCannotBeTakenAsWrittenIsRefused(t *testing.T) {
 	check := func(name, content string) {
 		t.Helper()
 		got, err := configs.Load(writeAs(t, name, content), nil)
-		if err == nil {
+		switch {
+		case err == nil:
 			t.Errorf("%s: got the token %q", content, got.ServerToken)
-		} else if !strings.Contains(err.Error(), "quotes") && !strings.Contains(err.Error(), "not a list") {
+		case !strings.Contains(err.Error(), "quotes") && !strings.Contains(err.Error(), "not a list"):
 			t.Errorf("%s: got %v", content, err)
-		} else if strings.Contains(err.Error(), "hunter2") {
+		case strings.Contains(err.Error(), "hunter2"):
 			t.Errorf("the secret is in: %v", err)
 		}
 	}
@@ -155,7 +156,9 @@ func TestTextThatCannotBeTakenAsWrittenIsRefused(t *testing.T) {
 }
 
 func TestASectionInPlaceOfAValueIsRefused(t *testing.T) {
-	for _, content := range []string{"worker: {concurrency: {a: 1}}", "server: {allow_open: {a: 1}}", "retention: {a: 1}"} {
+	for _, content := range []string{
+		"worker: {concurrency: {a: 1}}", "server: {allow_open: {a: 1}}", "retention: {a: 1}",
+	} {
 		if _, err := configs.Load(write(t, content), nil); err == nil {
 			t.Errorf("%s was accepted", content)
 		}
