@@ -9,6 +9,7 @@ import (
 	"github.com/redis/go-redis/v9"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/puzzleq/puzzleq/internal/redisconn"
 	"github.com/puzzleq/puzzleq/internal/store"
 )
 
@@ -21,6 +22,7 @@ const (
 )
 
 // Send enqueues a task for each ticket. Sending the same tickets again does no harm.
+// It leaves out a queue whose slot is moving, however long that takes: a sweep replaces those tickets afterwards.
 func (q *Queues) Send(ctx context.Context, tickets []store.Ticket) error {
 	if len(tickets) == 1 {
 		return q.send(ctx, tickets[0])
@@ -39,7 +41,11 @@ func (q *Queues) send(ctx context.Context, ticket store.Ticket) error {
 	if errors.Is(err, asynq.ErrTaskIDConflict) {
 		return nil // It was sent before.
 	}
-	return q.conn.Explain(ctx, err)
+	err = q.conn.Explain(ctx, err)
+	if errors.Is(err, redisconn.ErrSlotMoving) {
+		return nil
+	}
+	return err
 }
 
 // clientFor returns an asynq client for the queue of a name.

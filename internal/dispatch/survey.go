@@ -11,6 +11,7 @@ import (
 	"github.com/hibiken/asynq"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/puzzleq/puzzleq/internal/redisconn"
 	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/tasks"
 )
@@ -46,7 +47,8 @@ func (q *Queues) Survey(ctx context.Context) (Survey, error) {
 
 	found := store.ReclaimParams{Cutoffs: map[store.Queue]time.Time{}, Dequeued: map[string][]tasks.Delivery{}}
 	for queue := range weights {
-		if cutoff, ok := cutoffOf(heads[queue], now); ok {
+		head, wasRead := heads[queue]
+		if cutoff, ok := cutoffOf(head, now); ok && wasRead {
 			found.Cutoffs[queue] = cutoff
 		}
 		for _, delivery := range dequeued[queue] {
@@ -93,6 +95,7 @@ func (q *Queues) LongestWait(ctx context.Context) (time.Duration, error) {
 type listFunc func(name string) ([]*asynq.TaskInfo, error)
 
 // listEach lists all the queues at once, since each takes several round trips.
+// Its map has an entry for every queue but those whose slots are moving.
 func (q *Queues) listEach(ctx context.Context, list listFunc) (map[store.Queue][]tasks.Delivery, error) {
 	var mu sync.Mutex
 	found := map[store.Queue][]tasks.Delivery{}
@@ -101,6 +104,10 @@ func (q *Queues) listEach(ctx context.Context, list listFunc) (map[store.Queue][
 		lists.Go(func() error {
 			infos, err := list(nameOf(queue))
 			if errors.Is(err, asynq.ErrQueueNotFound) {
+				err = nil // It has never had a task.
+			}
+			err = q.conn.Explain(ctx, err)
+			if errors.Is(err, redisconn.ErrSlotMoving) {
 				return nil
 			}
 			mu.Lock()
@@ -110,7 +117,7 @@ func (q *Queues) listEach(ctx context.Context, list listFunc) (map[store.Queue][
 		})
 	}
 	err := lists.Wait()
-	return found, q.conn.Explain(ctx, err)
+	return found, err
 }
 
 func (q *Queues) firstPending(count int) listFunc {

@@ -17,6 +17,9 @@ const MakeRoomAdvice = "delete finished batches or raise maxmemory"
 // ErrClosed is the error of a Conn that has been closed.
 var ErrClosed = errors.New("the client is closed")
 
+// ErrSlotMoving is the case of tasks.ErrUnavailable that concerns only the keys of one slot in a Cluster.
+var ErrSlotMoving = errors.New("a slot is moving between masters, and its keys are out of reach until it has moved")
+
 // Explain turns an error of go-redis or asynq into one that names the server. The result matches
 // tasks.ErrFull or tasks.ErrUnavailable if waiting may cure it. Explain goes by the error's text,
 // since that is all that asynq keeps. It leaves nil and redis.Nil as they are.
@@ -35,6 +38,8 @@ func (c *Conn) Explain(ctx context.Context, err error) error {
 		return ErrClosed
 	case mentions(err, "WRONGPASS", "NOAUTH", "invalid password"):
 		return fmt.Errorf("the Redis at %s refused the user name or password", address)
+	case mentions(err, slotMovingReplies...):
+		return fmt.Errorf("%w at %s: %w", tasks.ErrUnavailable, address, ErrSlotMoving)
 	case isPermanent(err):
 		return fmt.Errorf("the Redis at %s: %w", address, err)
 	}
@@ -47,14 +52,18 @@ func isPermanent(err error) bool {
 	if mentions(err, "NOPERM", "certificate") {
 		return true
 	}
-	return isReply(err) && !mentions(err, temporaryReplies...)
+	return isReply(err) && !mentions(err, temporaryReplies...) && !mentions(err, slotMovingReplies...)
 }
 
-// temporaryReplies are how Redis refuses a command while it starts, fails over, moves a slot or is overloaded.
+// temporaryReplies are how Redis refuses a command while it starts, fails over or is overloaded.
 var temporaryReplies = []string{
-	"LOADING", "READONLY", "CLUSTERDOWN", "TRYAGAIN", "MASTERDOWN", "NOREPLICAS",
-	"MOVED", "ASK ", "BUSY ", "MISCONF", "UNBLOCKED", "max number of clients",
+	"LOADING", "READONLY", "CLUSTERDOWN", "cluster is down", "MASTERDOWN", "NOREPLICAS",
+	"MOVED", "BUSY ", "MISCONF", "UNBLOCKED", "max number of clients",
 }
+
+// slotMovingReplies are how Redis refuses a command whose keys are on two masters for now. The last is for a
+// script that gets as far as a key which it did not declare, as asynq's do with the key of a task.
+var slotMovingReplies = []string{"TRYAGAIN", "ASK ", "attempted to access a non local key"}
 
 // isReply reports whether the error came from the server, and not from the network.
 func isReply(err error) bool {

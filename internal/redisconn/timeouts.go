@@ -57,11 +57,7 @@ func (t timeouts) DialHook(dial redis.DialHook) redis.DialHook {
 		if err != nil {
 			return nil, t.explainDialError(err)
 		}
-		timed := &silenceConn{Conn: conn, timeouts: t}
-		if socket, ok := conn.(syscall.Conn); ok {
-			return silenceSocket{silenceConn: timed, Conn: socket}, nil
-		}
-		return timed, nil
+		return keepSocket(&silenceConn{Conn: conn, timeouts: t}, conn), nil
 	}
 }
 
@@ -83,8 +79,18 @@ func (timeouts) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.Proces
 	return next
 }
 
-// A silenceSocket lets go-redis check that a pooled connection is still open. It does not check one under TLS.
-type silenceSocket struct {
-	*silenceConn
-	syscall.Conn
+// keepSocket gives a wrapper the socket of the connection that it wraps. go-redis needs that
+// to check that a pooled connection is still open. It does not check one under TLS.
+func keepSocket(wrapper, wrapped net.Conn) net.Conn {
+	if socket, ok := wrapped.(syscall.Conn); ok {
+		return socketConn{Conn: wrapper, socket: socket}
+	}
+	return wrapper
 }
+
+type socketConn struct {
+	net.Conn
+	socket syscall.Conn
+}
+
+func (c socketConn) SyscallConn() (syscall.RawConn, error) { return c.socket.SyscallConn() }

@@ -56,6 +56,9 @@ func parseTarget(config tasks.Redis) (target, error) {
 	if config.TLS != nil && scheme != "rediss" {
 		return target{}, fmt.Errorf("%w Redis URL: TLS settings need a rediss scheme", tasks.ErrInvalid)
 	}
+	if err := checkOptions(u.Query()); err != nil {
+		return target{}, err
+	}
 	u.Scheme = scheme
 	return target{config: config, url: u, topology: topology(suffix)}, nil
 }
@@ -139,7 +142,11 @@ func (t target) newSentinelClient() (redis.UniversalClient, error) {
 	// A hook would miss the connections to the sentinels.
 	dial := redis.NewDialer(&redis.Options{DialTimeout: o.DialTimeout, TLSConfig: o.TLSConfig})
 	o.Dialer = timeouts.DialHook(dial)
-	return redis.NewFailoverClient(o), nil
+	o.MinIdleConns = 0 // They would be opened before the hook is added.
+	o.PipelineMinIdleConns = 0
+	client := redis.NewFailoverClient(o)
+	client.AddHook(unknownMasterHook{masterName: o.MasterName})
+	return client, nil
 }
 
 func (t target) newClusterClient() (redis.UniversalClient, error) {
@@ -160,18 +167,11 @@ func (t target) newClusterClient() (redis.UniversalClient, error) {
 	o.PipelinePoolSize = cmp.Or(o.PipelinePoolSize, noPipelinePool)
 	o.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
 	o.DisableRoutingPolicies = true
+	o.ClusterStateReloadInterval = slotMapLifetime
 	o.MinIdleConns = 0 // They would be opened before the hook is added.
 	o.PipelineMinIdleConns = 0
 	client := redis.NewClusterClient(o)
 	client.OnNewNode(func(node *redis.Client) { node.AddHook(timeouts) })
+	watchSlots(client)
 	return client, nil
-}
-
-// explainParseError names an unknown option, unless that could be a part of a password.
-func (t target) explainParseError(err error) error {
-	option, isUnknownOption := strings.CutPrefix(err.Error(), "redis: unexpected option: ")
-	if isUnknownOption && !strings.Contains(t.url.RawQuery, "@") {
-		return fmt.Errorf("%w Redis URL: unknown option %s", tasks.ErrInvalid, option)
-	}
-	return errMalformedURL
 }
