@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/puzzleq/puzzleq/tasks"
 )
@@ -49,6 +50,21 @@ func checkOptions(options url.Values) error {
 			if err == nil && (n < allowed.Min || n > allowed.Max) {
 				return optionError(name, fmt.Sprintf("must be from %d to %d", max(allowed.Min, 0), allowed.Max))
 			}
+		}
+	}
+	return checkJitter(options)
+}
+
+// checkJitter refuses a jitter that overflows when go-redis doubles it, which would fail every connection.
+func checkJitter(options url.Values) error {
+	const name = "conn_max_lifetime_jitter"
+	for _, value := range options[name] {
+		jitter, err := time.ParseDuration(value)
+		if err != nil {
+			jitter, _ = time.ParseDuration(value + "s") // A bare number is seconds.
+		}
+		if jitter > forever {
+			return optionError(name, "must be a year at most")
 		}
 	}
 	return nil
