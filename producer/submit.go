@@ -1,7 +1,6 @@
 package producer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,9 +8,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/puzzleq/puzzleq/internal/redisconn"
 	"github.com/puzzleq/puzzleq/internal/repeat"
 	"github.com/puzzleq/puzzleq/internal/store"
-	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
@@ -26,6 +25,7 @@ const (
 )
 
 // SubmitOptions are the settings of a batch. The zero value of each is its default.
+// A batch that is resumed keeps its own settings, and Warn is told if any that is set here differs.
 type SubmitOptions struct {
 	// Batch names the batch. The same jobs under the same name resume it, or do
 	// nothing if it is complete; other jobs fail with tasks.ErrConflict.
@@ -34,6 +34,9 @@ type SubmitOptions struct {
 	MaxStates int           // the search budget of each job
 	Retention time.Duration // how long the batch is kept after it ends
 	NoKeys    bool          // stores the results only packed, with no Redis key for each job
+
+	// DefaultRetention, if set, replaces the constant of that name. A resumed batch may differ from it unremarked.
+	DefaultRetention time.Duration
 
 	// Warn is told of trouble that the submit carries on through, and Stored of how many of its jobs the batch
 	// has so far. Their calls come one at a time, but may come from another goroutine while the jobs are read.
@@ -48,6 +51,9 @@ type SubmitOptions struct {
 	// when nobody would resume the batch. The batch stays all the same if the context
 	// has ended or Redis cannot be reached.
 	DiscardBroken bool
+
+	// Receipt, if set, lets the submit be repeated after a failover has lost its input.
+	Receipt *Receipt
 }
 
 type jobStream = iter.Seq2[tasks.Job, error]
@@ -82,12 +88,12 @@ func (c *Client) Submit(
 }
 
 func (o SubmitOptions) withDefaults() SubmitOptions {
+	if o.Receipt.hasBatch() {
+		o.Batch = o.Receipt.origin.ID
+	}
 	if o.Batch == "" {
 		o.Batch = tasks.NewBatchID()
 	}
-	o.Priority = cmp.Or(o.Priority, tasks.Normal)
-	o.MaxStates = cmp.Or(o.MaxStates, solver.DefaultMaxStates)
-	o.Retention = cmp.Or(o.Retention, DefaultRetention)
 	if o.Warn == nil {
 		o.Warn = ignoreWarning
 	}
@@ -100,10 +106,11 @@ func (o SubmitOptions) check() error {
 	if err := tasks.CheckBatchID(o.Batch); err != nil {
 		return err
 	}
-	if err := o.Priority.Check(); err != nil {
+	settings := o.settings()
+	if err := settings.Priority.Check(); err != nil {
 		return err
 	}
-	if o.MaxStates < 0 || o.Retention < 0 {
+	if settings.MaxStates < 0 || settings.Retention < 0 {
 		return fmt.Errorf("%w options: MaxStates and Retention cannot be negative", tasks.ErrInvalid)
 	}
 	return nil
@@ -113,28 +120,19 @@ func (c *Client) submit(ctx context.Context, jobs jobStream, opts SubmitOptions)
 	if err := opts.check(); err != nil {
 		return tasks.Batch{}, err
 	}
-	if err := c.conn.CheckWritable(ctx); err != nil {
-		return tasks.Batch{}, err
+	begin := c.begin
+	if opts.Receipt.hasBatch() {
+		begin = c.beginAgain
 	}
-	memory, err := c.conn.CheckMemory(ctx)
-	if err != nil {
-		return tasks.Batch{}, err
-	}
-	submission, err := repeatInBriefOutage(ctx, opts.Warn, func() (*store.Submission, error) {
-		return c.store.Begin(ctx, store.BeginParams{
-			ID:        opts.Batch,
-			Priority:  opts.Priority,
-			MaxStates: opts.MaxStates,
-			Retention: opts.Retention,
-			NoKeys:    opts.NoKeys,
-			Memory:    memory,
-		})
-	})
+	submission, err := begin(ctx, opts)
 	if err != nil {
 		return tasks.Batch{}, err
 	}
 
 	sealed, err := c.appendAndSeal(ctx, submission, jobs, opts)
+	if opts.Receipt.MayRestore(err) {
+		return tasks.Batch{}, err // To clear up would be to delete the batch, which could then not be restored.
+	}
 	if err != nil {
 		isBroken := ctx.Err() == nil && !errors.Is(err, tasks.ErrUnavailable)
 		c.clearUp(ctx, submission, isBroken && opts.DiscardBroken)
@@ -142,6 +140,41 @@ func (c *Client) submit(ctx context.Context, jobs jobStream, opts SubmitOptions)
 	}
 	record, err := repeatInBriefOutage(ctx, opts.Warn, func() (store.Record, error) { return c.withStall(ctx, sealed) })
 	return record.Batch, err
+}
+
+// begin creates the batch or opens it, and fills in the Receipt.
+func (c *Client) begin(ctx context.Context, opts SubmitOptions) (*store.Submission, error) {
+	if err := c.conn.CheckWritable(ctx); err != nil {
+		return nil, err
+	}
+	memory, err := c.conn.CheckMemory(ctx)
+	if err != nil {
+		return nil, err
+	}
+	params := beginParams(opts.Batch, opts.settings(), memory)
+	params.Restorable = opts.Receipt != nil
+	submission, err := repeatInBriefOutage(ctx, opts.Warn, func() (*store.Submission, error) {
+		return c.store.Begin(ctx, params)
+	})
+	if err != nil {
+		return nil, err
+	}
+	opts.warnOfKeptSettings(submission.Settings)
+	if opts.Receipt != nil {
+		*opts.Receipt = Receipt{origin: submission.Origin, settings: submission.Settings, created: submission.Created}
+	}
+	return submission, nil
+}
+
+func beginParams(batch string, settings store.Settings, memory []redisconn.Memory) store.BeginParams {
+	return store.BeginParams{
+		ID:        batch,
+		Priority:  settings.Priority,
+		MaxStates: settings.MaxStates,
+		Retention: settings.Retention,
+		NoKeys:    settings.NoKeys,
+		Memory:    memory,
+	}
 }
 
 func (c *Client) appendAndSeal(

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/internal/testbed"
@@ -173,4 +174,85 @@ func testManySubmitters(t *testing.T, b bed) {
 		}
 		return total == batches*len(jobs) && overview.Backlog.Jobs == 0 && len(overview.Workers) == 1
 	})
+}
+
+func TestAResumeTellsOfSettingsThatItIgnores(t *testing.T) {
+	onEachRedis(t, testAResumeTellsOfSettingsThatItIgnores)
+}
+
+func testAResumeTellsOfSettingsThatItIgnores(t *testing.T, b bed) {
+	jobs := testbed.Jobs(t, "marble", 6, 3)
+	first := producer.SubmitOptions{Priority: tasks.Low, MaxStates: 500, Retention: time.Hour + time.Microsecond}
+	const kept = "batch b exists already, and keeps its settings: "
+	for _, test := range []struct {
+		opts producer.SubmitOptions
+		want string
+	}{
+		{opts: first},
+		{opts: first},
+		{opts: producer.SubmitOptions{DefaultRetention: time.Minute}},
+		{opts: producer.SubmitOptions{Priority: tasks.Normal}, want: kept + "its priority is low, not normal"},
+		{opts: producer.SubmitOptions{Retention: time.Minute}, want: kept + "its retention is 1h0m0s, not 1m0s"},
+		{
+			opts: producer.SubmitOptions{MaxStates: 900, NoKeys: true},
+			want: kept + "its search budget is 500 states, not 900; its jobs get result keys",
+		},
+	} {
+		var got string
+		test.opts.Batch = "b"
+		test.opts.Warn = func(warning string) { got += warning }
+		b.submit(jobs, test.opts)
+		if got != test.want {
+			t.Errorf("%+v: got the warning %q, want %q", test.opts, got, test.want)
+		}
+	}
+}
+
+func TestAReceiptRestoresOnlyWhatWasLost(t *testing.T) {
+	onEachRedis(t, testAReceiptRestoresOnlyWhatWasLost)
+}
+
+func testAReceiptRestoresOnlyWhatWasLost(t *testing.T, b bed) {
+	jobs := testbed.Jobs(t, "marble", 6, 30)
+	lose := func(string) error { return b.raw.FlushAll(t.Context()).Err() }
+	remove := func(batch string) error { return b.Delete(t.Context(), batch) }
+	for batch, test := range map[string]struct {
+		isOlder bool // a submit with no Receipt has created the batch
+		befall  func(batch string) error
+		want    error
+	}{
+		"lost":          {befall: lose},
+		"deleted":       {befall: remove, want: tasks.ErrNotFound},
+		"older-deleted": {isOlder: true, befall: remove, want: tasks.ErrNotFound},
+		"canceled": {want: tasks.ErrConflict, befall: func(batch string) error {
+			_, err := b.Cancel(t.Context(), batch)
+			return err
+		}},
+		"replaced": {want: tasks.ErrNotFound, befall: func(batch string) error {
+			err := remove(batch)
+			b.submit(jobs, producer.SubmitOptions{Batch: batch})
+			return err
+		}},
+	} {
+		if test.isOlder {
+			b.submit(jobs, producer.SubmitOptions{Batch: batch})
+		}
+		opts := producer.SubmitOptions{Batch: batch, Priority: tasks.Low, Receipt: new(producer.Receipt)}
+		b.submit(jobs, opts)
+		testbed.Must(t, test.befall(batch))
+		got, err := b.Submit(t.Context(), producer.Jobs(jobs...), opts)
+		if !errors.Is(err, test.want) {
+			t.Errorf("%s: got %v, want %v", batch, err, test.want)
+		}
+		if err != nil {
+			continue
+		}
+		if got.Total != len(jobs) || got.Priority != tasks.Low {
+			t.Errorf("%s: got %+v, want it as it was submitted", batch, got)
+		}
+		testbed.Must(t, remove(batch))
+		if _, err := b.Submit(t.Context(), producer.Jobs(jobs...), opts); !errors.Is(err, tasks.ErrNotFound) {
+			t.Errorf("%s, restored and then deleted: got %v, want ErrNotFound", batch, err)
+		}
+	}
 }

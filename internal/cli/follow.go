@@ -9,7 +9,8 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// A follower prints the results of a batch while that is still being submitted.
+// A follower prints the results of a batch while that is still being submitted, and then the rest.
+// If the batch is submitted again, it carries on after the last result that it printed.
 type follower struct {
 	report *report
 	window *window // nil if the input may run any distance ahead
@@ -32,21 +33,22 @@ func (f *follower) noteStored(jobs int) {
 	}
 }
 
-// start follows the batch until stop is called, which returns the last job that was added to the report.
+// start follows the batch until stop is called. A submit must begin only after start.
 // An error only ends it early, since whoever prints the rest will meet that error too.
 func (f *follower) start(
 	ctx context.Context, client *producer.Client, batch string, q producer.Query,
-) (stop func() int) {
+) (stop func()) {
+	f.stored.Store(0)
+	q.After = f.printed
 	ctx, cancel := context.WithCancel(ctx)
 	var following sync.WaitGroup
 	following.Go(func() {
 		defer f.window.remove()
 		_ = f.follow(ctx, client, batch, q)
 	})
-	return func() int {
+	return func() {
 		cancel()
 		following.Wait()
-		return f.printed
 	}
 }
 
@@ -72,6 +74,32 @@ func (f *follower) follow(ctx context.Context, client *producer.Client, batch st
 		if err := f.window.notePrinted(ctx, f.printed); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// finish prints the rest of a batch that is fully submitted. It fails if the wait for that timed out.
+func (f *follower) finish(ctx context.Context, client *producer.Client, batch tasks.Batch, q producer.Query) error {
+	r := f.report
+	q.After = f.printed
+	q.Filter = tasks.Filter{} // The report filters, so that it can count the pending jobs that it hides.
+	q.Waiting = r.waiting
+	var row tasks.Result
+	for result, err := range client.Results(ctx, batch.ID, q) {
+		if err != nil {
+			return err
+		}
+		row = result
+		f.printed = row.ID.Number
+		if err := r.add(&row); err != nil {
+			return err
+		}
+		if f.printed%showEvery == 0 && !r.app.terminal {
+			r.app.bar.show("solving", f.printed, batch.Total)
+		}
+	}
+	if r.unfinished > 0 {
+		return timedOut(batch.ID, r.unfinished)
 	}
 	return nil
 }

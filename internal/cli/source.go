@@ -2,6 +2,7 @@ package cli
 
 import (
 	"io"
+	"maps"
 	"sync/atomic"
 
 	"github.com/puzzleq/puzzleq/internal/input"
@@ -17,6 +18,9 @@ type source struct {
 	opts       input.Options
 	onProgress func() // if set, it is called now and then while the jobs are read
 
+	stamp  fileStamp       // from before the first reading, if there may be another
+	warned map[string]bool // the warnings of earlier readings
+
 	// These are as of the last read. Another goroutine may look at them.
 	count, bytesRead, size atomic.Int64
 }
@@ -30,6 +34,9 @@ func (a *app) open(paths []string, opts input.Options) *source {
 func (s *source) jobs(yield func(tasks.Job, error) bool) {
 	var count int64
 	opts := s.opts
+	if s.warned != nil {
+		opts.Warn = s.newWarner()
+	}
 	opts.Progress = func(bytesRead, size int64) {
 		s.count.Store(count)
 		s.bytesRead.Store(bytesRead)
@@ -45,6 +52,33 @@ func (s *source) jobs(yield func(tasks.Job, error) bool) {
 		}
 	}
 	opts.Progress(1, 1) // All is read, which makes the estimate exact.
+}
+
+// prepareToReread must come before the first reading. It reports whether the jobs can be read more than once.
+func (s *source) prepareToReread() bool {
+	stamp, canReread := stampFiles(s.paths)
+	if canReread {
+		s.stamp = stamp
+		s.warned = map[string]bool{}
+	}
+	return canReread
+}
+
+// hasChanged reports whether another reading could give other jobs than the first.
+func (s *source) hasChanged() bool {
+	stamp, canReread := stampFiles(s.paths)
+	return !canReread || stamp != s.stamp
+}
+
+// newWarner returns the Warn function for one reading. It leaves out what an earlier reading has said.
+func (s *source) newWarner() func(string) {
+	earlier := maps.Clone(s.warned)
+	return func(warning string) {
+		if !earlier[warning] {
+			s.warned[warning] = true
+			s.opts.Warn(warning)
+		}
+	}
 }
 
 func (s *source) jobsRead() int { return int(s.count.Load()) }

@@ -1,9 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"iter"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -11,6 +12,9 @@ import (
 	"github.com/puzzleq/puzzleq/producer"
 	"github.com/puzzleq/puzzleq/tasks"
 )
+
+// maxRestores is how many times a submit reads its files again after Redis has lost input.
+const maxRestores = 5
 
 func (a *app) submitCommand() *cobra.Command {
 	s := submitter{app: a}
@@ -45,9 +49,9 @@ func (s *submitter) addFlags(cmd *cobra.Command) {
 
 func (s *submitter) submit(ctx context.Context, client *producer.Client, paths []string) error {
 	a := s.app
-	opts := s.req.SubmitOptions(a.settings.Retention)
+	opts := s.req.SubmitOptions(0)
+	opts.DefaultRetention = a.settings.Retention
 	opts.Warn = a.note
-	opts.AbandonInput = true
 	if opts.Batch == "" {
 		// The name is told first, so that even a killed submit can be resumed.
 		opts.Batch = tasks.NewBatchID()
@@ -56,10 +60,20 @@ func (s *submitter) submit(ctx context.Context, client *producer.Client, paths [
 	source := a.open(paths, s.req.InputOptions())
 	source.onProgress = func() { a.bar.show("submitting", source.jobsRead(), source.estimatedTotal()) }
 
-	if s.req.Wait {
-		return s.submitAndPrint(ctx, client, source.jobs, opts)
+	if !s.embedded && source.prepareToReread() {
+		opts.Receipt = new(producer.Receipt)
+	} else {
+		opts.AbandonInput = true
 	}
-	batch, err := client.Submit(ctx, source.jobs, opts)
+
+	if s.req.Wait {
+		return s.submitAndPrint(ctx, client, source, opts)
+	}
+	var batch tasks.Batch
+	err := s.repeatAfterLoss(source, opts.Receipt, func() (err error) {
+		batch, err = client.Submit(ctx, source.jobs, opts)
+		return err
+	})
 	if err != nil {
 		return s.submitError(ctx, opts.Batch, err)
 	}
@@ -67,30 +81,54 @@ func (s *submitter) submit(ctx context.Context, client *producer.Client, paths [
 	return s.printID(batch)
 }
 
+// repeatAfterLoss calls submit, and calls it again if Redis may have lost input that can be read once more.
+func (s *submitter) repeatAfterLoss(source *source, receipt *producer.Receipt, submit func() error) error {
+	for restores := 0; ; restores++ {
+		err := submit()
+		if !receipt.MayRestore(err) || restores == maxRestores {
+			return err
+		}
+		if source.hasChanged() {
+			s.app.note("the files have changed since they were read, so they are not submitted again")
+			return err
+		}
+	}
+}
+
 // submitAndPrint prints results from the first job on, so that input that trickles gets its answers at once.
 func (s *submitter) submitAndPrint(
-	ctx context.Context, client *producer.Client, jobs iter.Seq2[tasks.Job, error], opts producer.SubmitOptions,
+	ctx context.Context, client *producer.Client, source *source, opts producer.SubmitOptions,
 ) error {
 	report := s.app.newReport(&s.req)
 	report.stored = !s.embedded
-
 	follower := newFollower(report, s.window)
 	opts.Stored = follower.noteStored
-	stopFollowing := follower.start(ctx, client, opts.Batch, producer.Query{Wait: true, Puzzles: s.req.Puzzles})
-	batch, err := client.Submit(ctx, s.window.pace(jobs), opts)
-	query := s.req.Query() // The timeout starts here.
-	query.After = stopFollowing()
-	if err != nil {
+
+	var submitted bool     // the last Submit succeeded
+	var deadline time.Time // the timeout starts when the first has
+	err := s.repeatAfterLoss(source, opts.Receipt, func() error {
+		stopFollowing := follower.start(ctx, client, opts.Batch, producer.Query{Wait: true, Puzzles: s.req.Puzzles})
+		batch, err := client.Submit(ctx, s.window.pace(source.jobs), opts)
+		query := s.req.Query()
+		stopFollowing()
+		submitted = err == nil
+		if err != nil {
+			return err
+		}
+		s.noteRetry(batch)
+
+		deadline = cmp.Or(deadline, query.Deadline)
+		query.Deadline = deadline
+		query.Submitted = true
+		query.MaxMoves = nil // The jobs were stored with their limit.
+		return follower.finish(ctx, client, batch, query)
+	})
+	if !submitted {
 		return report.end(s.submitError(ctx, opts.Batch, err))
 	}
-	s.noteRetry(batch)
-
-	query.Submitted = true
-	query.MaxMoves = nil // The jobs were stored with their limit.
-	err = report.addBatch(ctx, client, export{batch: batch, query: query})
-	err = report.end(withResumeHint(err, batch.ID))
+	err = report.end(withResumeHint(err, opts.Batch))
 	if ctx.Err() != nil {
-		s.noteIfStored("the batch goes on; for its results: puzzleq results --wait " + batch.ID)
+		s.noteIfStored("the batch goes on; for its results: puzzleq results --wait " + opts.Batch)
 	}
 	return err
 }

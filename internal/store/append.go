@@ -26,7 +26,7 @@ func (b *Submission) Encode(jobs []tasks.Result) NewChunk { return b.encodeWith(
 func (b *Submission) encodeWith(encoder *codec.Encoder, jobs []tasks.Result) NewChunk {
 	chunk := NewChunk{
 		Jobs:        tasks.Range{Min: jobs[0].ID.Number, Max: jobs[len(jobs)-1].ID.Number},
-		resultBytes: resultBytes(jobs, b.noKeys),
+		resultBytes: resultBytes(jobs, b.Settings.NoKeys),
 	}
 	chunk.input, chunk.digest = encoder.Input(jobs)
 	for i := range jobs {

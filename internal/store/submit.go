@@ -20,6 +20,14 @@ var (
 	sealStep  = loadStep("seal")
 )
 
+// Settings are what a batch is given when it is created.
+type Settings struct {
+	Priority  tasks.Priority
+	MaxStates int
+	Retention time.Duration // Redis keeps whole milliseconds
+	NoKeys    bool
+}
+
 // BeginParams describe a batch to submit. A batch that exists keeps its own settings.
 type BeginParams struct {
 	ID        string
@@ -27,6 +35,12 @@ type BeginParams struct {
 	MaxStates int
 	Retention time.Duration
 	NoKeys    bool
+
+	// Restorable lets a later Begin create the batch again if Redis loses it.
+	Restorable bool
+	// Restores, unless it is zero, is the Origin that an earlier Begin gave. Begin then opens only that batch, or
+	// creates it again if Redis has lost it. It refuses one that was deleted or canceled.
+	Restores Origin
 
 	// Memory is a recent reading of the masters. Append refuses a chunk whose results would not fit in them.
 	Memory []redisconn.Memory
@@ -36,10 +50,11 @@ type BeginParams struct {
 // nothing, and that is all there is to resuming.
 type Submission struct {
 	Ref
-	Created bool // the batch did not exist before
+	Created  bool     // the batch did not exist before
+	Settings Settings // the batch's own
+	Origin   Origin
 
 	store        *Store
-	noKeys       bool
 	latest       Record        // the batch as a step last gave it
 	storedBefore int           // the jobs that the batch had at Begin
 	encoder      codec.Encoder // for Encode alone
@@ -50,12 +65,17 @@ type Submission struct {
 func (s *Store) Begin(ctx context.Context, params BeginParams) (*Submission, error) {
 	const epochLength = 10
 	fresh := Ref{ID: params.ID, Epoch: rand.Text()[:epochLength]}
-	begin := batchCall(beginStep, fresh, named{
+	begin := batchCall(beginStep, cmp.Or(params.Restores.Ref, fresh), named{
 		"priority":   string(params.Priority),
 		"max_states": strconv.Itoa(params.MaxStates),
 		"retention":  strconv.FormatInt(params.Retention.Milliseconds(), 10),
 		"no_keys":    strconv.FormatBool(params.NoKeys),
+		"restorable": strconv.FormatBool(params.Restorable),
+		"restores":   strconv.FormatBool(params.Restores != Origin{}),
+		"noted_at":   params.Restores.notedAt,
+		"lifetime":   strconv.FormatInt(originLifetime.Milliseconds(), 10),
 	})
+	begin.keys["origins"] = s.originsKey(params.ID)
 	replies := s.runAll(ctx, []call{addToIndex(params.ID), begin})
 	resultsToCome, indexErr := replies[0].Int()
 	status, err := fieldsIn(replies[1])
@@ -66,12 +86,22 @@ func (s *Store) Begin(ctx context.Context, params BeginParams) (*Submission, err
 	return &Submission{
 		Ref:          record.Ref,
 		Created:      record.Ref == fresh,
+		Settings:     settingsOf(status),
+		Origin:       Origin{Ref: record.Ref, notedAt: status["noted_at"]},
 		store:        s,
 		latest:       record,
-		noKeys:       record.NoKeys,
 		storedBefore: record.Total,
 		allowance:    allowanceIn(params.Memory, resultsToCome),
 	}, nil
+}
+
+func settingsOf(status fields) Settings {
+	return Settings{
+		Priority:  tasks.Priority(status["priority"]),
+		MaxStates: status.int("max_states"),
+		Retention: time.Duration(status.int64("retention")) * time.Millisecond,
+		NoKeys:    status.has("no_keys"),
+	}
 }
 
 // Touch shows that the submitter is alive. Call it every HeartbeatInterval.
