@@ -3,22 +3,26 @@
 package e2e
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/puzzleq/puzzleq/internal/testbed"
+	"github.com/puzzleq/puzzleq/tasks"
 )
 
 var (
 	chaosSeed   = flag.Uint64("chaos.seed", 1, "the seed of the faults")
-	chaosFaults = flag.Int("chaos.faults", 15, "the least number of faults")
-	chaosJobs   = flag.Int("chaos.jobs", 20_000, "the least number of jobs")
+	chaosFaults = flag.Int("chaos.faults", 0, "the least number of faults in each of six runs, or 0 for the short form")
+	chaosJobs   = flag.Int("chaos.jobs", 20_000, "the least number of jobs in each run")
 )
 
 const (
@@ -27,55 +31,127 @@ const (
 	longestFreeze = 8 * time.Second // longer than a lease
 )
 
-// A chaos is a fleet of workers behind a bad network, and the batches that they have been given.
+// A chaos is a fleet of workers, their Redis, and the batches that they have been given.
 type chaos struct {
-	t       *testing.T
-	redis   *testbed.Redis
-	network *proxy
-	direct  *user // reaches Redis without the proxy
-	remote  *user
-	random  *rand.Rand
+	t      *testing.T
+	redis  chaosRedis
+	direct *user // reaches Redis without the bad network
+	remote *user
+	random *rand.Rand
 
 	fleet       [fleetSize]*process
 	workers     []*process // all there have been
 	frozenUntil map[*process]time.Time
 	waiters     []*process // the submit of each batch, which waits for its results
-	caused      map[string]int
+	caused      tally
+}
+
+// A fault is one kind of thing that goes wrong.
+type fault struct {
+	name  string // in the plural
+	cause func()
+}
+
+// A tally counts faults by their names.
+type tally map[string]int
+
+func (t tally) String() string {
+	total := 0
+	var kinds []string
+	for _, name := range slices.Sorted(maps.Keys(t)) {
+		total += t[name]
+		kinds = append(kinds, fmt.Sprint(t[name], " ", name))
+	}
+	return fmt.Sprintf("%d faults (%s)", total, strings.Join(kinds, ", "))
+}
+
+// chaosRuns are the runs of the long form. The short form has those with shortFaults.
+var chaosRuns = []struct {
+	name        string
+	start       func(*chaos) chaosRedis
+	noKeys      bool
+	shortFaults int
+}{
+	{name: "single/keys", start: (*chaos).startSingle, shortFaults: 15},
+	{name: "single/no keys", start: (*chaos).startSingle, noKeys: true, shortFaults: 15},
+	{name: "sentinel/keys", start: (*chaos).startSentinel, shortFaults: 8},
+	{name: "sentinel/no keys", start: (*chaos).startSentinel, noKeys: true},
+	{name: "cluster/keys", start: (*chaos).startCluster},
+	{name: "cluster/no keys", start: (*chaos).startCluster, noKeys: true, shortFaults: 8},
 }
 
 // TestChaos keeps batches running through random faults, and then checks each batch's results and counters.
 //
 // Some of the faults kill a worker that is known to hold a lease, and only a sweep can end that lease. asynq may
-// deliver the task again, but a leased chunk cannot be claimed. A Redis restart cannot undo the claim, because with
-// appendfsync no, Redis hands each write to the kernel before it replies.
+// deliver the task again, but a leased chunk cannot be claimed.
 func TestChaos(t *testing.T) {
-	withAndWithoutKeys(t, testChaos, "--appendonly", "yes", "--appendfsync", "no")
+	t.Parallel()
+	var mu sync.Mutex
+	all := tally{}
+	t.Cleanup(func() { t.Logf("seed %d: the runs that passed came through %s", *chaosSeed, all) })
+	for i, run := range chaosRuns {
+		faults := cmp.Or(*chaosFaults, run.shortFaults)
+		if faults == 0 {
+			continue
+		}
+		t.Run(run.name, func(t *testing.T) {
+			t.Parallel()
+			c := newChaos(t, run.start, run.noKeys, uint64(i))
+			c.run(faults)
+			mu.Lock()
+			defer mu.Unlock()
+			for name, count := range c.caused {
+				all[name] += count
+			}
+		})
+	}
 }
 
-func testChaos(t *testing.T, u *user, redis *testbed.Redis) {
-	want := u.boards(
-		testbed.Jobs(t, "marble", 10, 9000),
-		testbed.Jobs(t, "pacman", 49, 150),
-		testbed.Jobs(t, "rectangle", 200, 50),
+func newChaos(t *testing.T, start func(*chaos) chaosRedis, noKeys bool, stream uint64) *chaos {
+	c := &chaos{
+		t:           t,
+		random:      rand.New(rand.NewPCG(*chaosSeed, stream)),
+		frozenUntil: map[*process]time.Time{},
+		caused:      tally{},
+	}
+	c.redis = start(c)
+	c.direct = newUser(t, c.redis.url)
+	c.direct.noKeys = noKeys
+	c.remote = c.direct.via(c.redis.workerURL)
+	for i := range c.fleet {
+		c.fleet[i] = c.remote.worker()
+		c.workers = append(c.workers, c.fleet[i])
+	}
+	return c
+}
+
+func (c *chaos) run(leastFaults int) {
+	t := c.t
+	want := c.direct.boards(
+		testbed.Jobs(t, "marble", 10, 5000),
+		testbed.Jobs(t, "pacman", 49, 100),
+		testbed.Jobs(t, "rectangle", 200, 30),
 	)
 	jobsPerBatch := strings.Count(want, "\n")
-	c := newChaos(t, u, redis)
-	c.causeFaults(*chaosFaults, (*chaosJobs+jobsPerBatch-1)/jobsPerBatch)
+	c.causeFaults(leastFaults, (*chaosJobs+jobsPerBatch-1)/jobsPerBatch)
 
 	// No fault follows this last kill, so the worker that recovers from it lives to log that and to count it.
-	c.network.loseEvery.Store(0)
+	lostReplies := c.redis.calm()
 	c.killLeaseHolder()
 	lastBatch := batchName(len(c.waiters) - 1)
 	// A worker that starts while Redis is away exits, so the fleet may be gone.
-	c.workers = append(c.workers, u.worker())
+	c.workers = append(c.workers, c.direct.worker())
 	testbed.Eventually(t, "every freeze is over", c.wakeWorkers)
 	testbed.Eventually(t, "a sweep has recovered the last batch", func() bool { return c.recovered(lastBatch) })
 
-	client := testbed.Connect(t, redis.Config())
+	client := testbed.Connect(t, tasks.Redis{URL: c.redis.url})
+	keys := c.redis.keys()
+	restored := 0
 	for i, waiter := range c.waiters {
 		results := renameBatch(want, "b", batchName(i))
 		waiter.exits(0).prints(results)
-		testbed.Whole(t, client, redis.Client, batchName(i), results)
+		testbed.Whole(t, client, keys, batchName(i), results)
+		restored += strings.Count(waiter.err.String(), submitsAgain)
 	}
 	recoveries := 0
 	testbed.Eventually(t, "the totals count recovered jobs", func() bool {
@@ -84,40 +160,18 @@ func testChaos(t *testing.T, u *user, redis *testbed.Redis) {
 		recoveries = overview.Totals.Recoveries
 		return recoveries > 0
 	})
-	t.Logf("seed %d: %d jobs in %d batches came through %v and %d lost replies; %d jobs were recovered",
-		*chaosSeed, jobsPerBatch*len(c.waiters), len(c.waiters), c.caused, c.network.lost.Load(), recoveries)
-}
-
-func newChaos(t *testing.T, u *user, redis *testbed.Redis) *chaos {
-	network := newProxy(t, redis.Addr)
-	c := &chaos{
-		t:           t,
-		redis:       redis,
-		network:     network,
-		direct:      u,
-		remote:      u.via(network.url),
-		random:      rand.New(rand.NewPCG(*chaosSeed, 0)),
-		frozenUntil: map[*process]time.Time{},
-		caused:      map[string]int{},
-	}
-	for i := range c.fleet {
-		c.fleet[i] = c.remote.worker()
-		c.workers = append(c.workers, c.fleet[i])
-	}
-	network.loseEvery.Store(200)
-	return c
+	t.Logf("%d jobs in %d batches came through %s and %d lost replies; %d jobs were recovered, %d submits restored",
+		jobsPerBatch*len(c.waiters), len(c.waiters), c.caused, lostReplies, recoveries, restored)
 }
 
 // causeFaults goes through every sort of fault in a random order, again and again. It submits batches in between.
 func (c *chaos) causeFaults(leastFaults, leastBatches int) {
-	faults := []func(){
-		c.killLeaseHolder,
-		c.killWorker,
-		c.stopWorker,
-		c.freezeWorker,
-		c.dropConnections,
-		c.restartRedis,
-	}
+	faults := append([]fault{
+		{"kills with a lease", c.killLeaseHolder},
+		{"other kills", func() { c.replaceWorker(syscall.SIGKILL) }},
+		{"stops", func() { c.replaceWorker(syscall.SIGTERM) }},
+		{"freezes", c.freezeWorker},
+	}, c.redis.faults...)
 	pace := time.Tick(faultEvery)
 	for count := 0; count < leastFaults || len(c.waiters) < leastBatches; count++ {
 		if count%len(faults) == 0 {
@@ -127,7 +181,9 @@ func (c *chaos) causeFaults(leastFaults, leastBatches int) {
 			c.submit()
 		}
 		<-pace
-		faults[count%len(faults)]()
+		next := faults[count%len(faults)]
+		next.cause()
+		c.caused[next.name]++
 		c.wakeWorkers()
 	}
 }
@@ -141,7 +197,7 @@ func (c *chaos) submit() string {
 	batch := batchName(len(c.waiters))
 	c.waiters = append(c.waiters, c.direct.start("submit", "--batch", batch, "--wait", "--json", "boards.txt"))
 	testbed.Eventually(c.t, "the batch has begun", func() bool {
-		return c.redis.Client.ZScore(c.t.Context(), "puzzleq:{index}:batches", batch).Err() == nil
+		return c.redis.masterOf(recordKey(batch)).Client.Exists(c.t.Context(), recordKey(batch)).Val() == 1
 	})
 	return batch
 }
@@ -149,25 +205,13 @@ func (c *chaos) submit() string {
 // killLeaseHolder kills a new worker while it holds a lease on the last batch.
 // All other workers are frozen meanwhile, so that the lease can only be its own. wakeWorkers must follow.
 func (c *chaos) killLeaseHolder() {
-	c.caused["kills with a lease"]++
-	for _, worker := range c.workers {
-		worker.signal(syscall.SIGSTOP)
-	}
+	c.freezeWorkers()
 	victim := c.direct.worker().signal(syscall.SIGSTOP)
 	testbed.Eventually(c.t, "the worker is frozen with a lease", func() bool {
-		return victim.freezeWithLease(c.redis, c.submit())
+		batch := c.submit()
+		return victim.freezeWithLease(c.redis.masterOf(recordKey(batch)), batch)
 	})
 	victim.signal(syscall.SIGKILL)
-}
-
-func (c *chaos) killWorker() {
-	c.caused["other kills"]++
-	c.replaceWorker(syscall.SIGKILL)
-}
-
-func (c *chaos) stopWorker() {
-	c.caused["stops"]++
-	c.replaceWorker(syscall.SIGTERM)
 }
 
 // replaceWorker signals a worker, and starts another without waiting for either.
@@ -180,7 +224,6 @@ func (c *chaos) replaceWorker(signal syscall.Signal) {
 }
 
 func (c *chaos) freezeWorker() {
-	c.caused["freezes"]++
 	worker := c.fleet[c.random.IntN(fleetSize)]
 	worker.signal(syscall.SIGSTOP)
 	c.frozenUntil[worker] = time.Now().Add(time.Duration(c.random.Int64N(int64(longestFreeze))))
@@ -197,17 +240,6 @@ func (c *chaos) wakeWorkers() bool {
 		}
 	}
 	return all
-}
-
-func (c *chaos) dropConnections() {
-	c.caused["dropped connections"]++
-	c.network.drop()
-}
-
-func (c *chaos) restartRedis() {
-	c.caused["Redis restarts"]++
-	c.redis.Kill()
-	c.redis.Start()
 }
 
 // recovered reports whether any worker has logged the recovery of a batch's chunks.
