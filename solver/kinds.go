@@ -12,12 +12,19 @@ import (
 	"github.com/puzzleq/puzzleq/solver/rectangle"
 )
 
-// kinds is the one list of puzzles. Stored data refers to a kind by name, so the order may change.
-var kinds = []*grid.Kind{
-	marble.Kind(),
-	pacman.Kind(),
-	rectangle.Kind(),
+// newKinds is the one list of puzzles. Stored data refers to a kind by name, so the order may change.
+func newKinds() []*grid.Kind {
+	return []*grid.Kind{
+		marble.Kind(),
+		pacman.Kind(),
+		rectangle.Kind(),
+	}
 }
+
+var (
+	kinds     = newKinds()
+	originals = newKinds() // No caller gets these, so none can have changed them.
+)
 
 // Kinds returns every kind of puzzle.
 func Kinds() []*grid.Kind { return slices.Clone(kinds) }

@@ -3,6 +3,7 @@ package solver
 import (
 	"errors"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -41,10 +42,12 @@ func (p Puzzle) Check() error {
 	switch {
 	case kind == nil:
 		return errors.New("the puzzle has no kind")
+	case kind.MaxSide == 0:
+		return fmt.Errorf("this program knows only the name of the kind %.40q", kind.Name)
 	case p.Rows > kind.MaxSide || p.Cols > kind.MaxSide:
 		return fmt.Errorf("a %d x %d board is over the %s limit of %d x %[4]d",
 			p.Rows, p.Cols, kind.Name, kind.MaxSide)
-	case p.Rows < 1 || p.Cols < 1 || len(p.Cells) != p.Rows*p.Cols:
+	case !p.HasAllCells():
 		return fmt.Errorf("%d cells do not make a %d x %d board", len(p.Cells), p.Rows, p.Cols)
 	}
 	if err := p.checkSymbols(); err != nil {
@@ -58,6 +61,15 @@ func (p Puzzle) Check() error {
 		return kind.Check(p.Board)
 	}
 	return nil
+}
+
+// HasAllCells reports whether the board has cells, and exactly as many as its rows and columns call for.
+func (p Puzzle) HasAllCells() bool {
+	if p.Rows < 1 || p.Cols < 1 {
+		return false
+	}
+	overflow, cells := bits.Mul(uint(p.Rows), uint(p.Cols))
+	return overflow == 0 && cells == uint(len(p.Cells))
 }
 
 // checkSymbols names the first unknown cell, and every symbol that the board has too few or too many of.
@@ -108,6 +120,9 @@ func (e *IllegalMoveError) Error() string {
 // win, gives an *IllegalMoveError.
 func (p Puzzle) Replay(path string, show func([]grid.Piece)) (won bool, err error) {
 	if err := p.Check(); err != nil {
+		return false, err
+	}
+	if err := checkPlainRules(p.Kind); err != nil {
 		return false, err
 	}
 	pieces := p.Kind.Pieces(p.Board)

@@ -38,8 +38,9 @@ func (j *Job) KindName() string {
 
 // Limit returns the move limit in force, or 0 if there is none.
 func (j *Job) Limit() int {
-	if j.MaxMoves == 0 && j.Puzzle.Kind != nil {
-		return j.Puzzle.Kind.Problems[0].MaxMoves
+	kind := j.Puzzle.Kind
+	if j.MaxMoves == 0 && kind != nil && len(kind.Problems) > 0 {
+		return kind.Problems[0].MaxMoves
 	}
 	return max(j.MaxMoves, 0)
 }

@@ -11,34 +11,29 @@ import (
 // AppendJSON appends the object that the job's result key holds. With puzzle
 // set, it adds the fields that make the object valid input.
 func (r *Result) AppendJSON(dst []byte, puzzle bool) []byte {
-	dst = append(dst, `{"id":"`...)
-	dst = r.ID.Append(dst)
-	dst = append(dst, '"')
+	dst = append(dst, `{"id":`...)
+	dst = appendNumbered(dst, r.ID.Batch, r.ID.Number)
 	if r.Puzzle.Kind != nil {
 		dst = append(dst, `,"kind":`...)
-		dst = appendUnescaped(dst, r.Puzzle.Kind.Name)
+		dst = appendString(dst, r.Puzzle.Kind.Name)
 	}
 	dst = r.appendName(dst)
 	dst = append(dst, `,"status":`...)
-	dst = appendUnescaped(dst, r.Status)
+	dst = appendString(dst, r.Status)
 	if r.Status.HasPath() {
 		dst = append(dst, `,"moves":`...)
 		dst = appendInt(dst, r.Moves())
 		dst = append(dst, `,"path":`...)
-		dst = appendUnescaped(dst, r.Path)
+		dst = appendString(dst, r.Path)
 	}
 	if r.Error != "" {
-		dst = append(dst, `,"error":`...)
-		dst = appendString(dst, r.Error)
+		dst = appendError(dst, r.Error)
 	}
 	if r.File != "" {
 		dst = append(dst, `,"source":`...)
-		dst = appendString(dst, r.File)
-		dst[len(dst)-1] = ':' // The line number goes inside the quotes.
-		dst = appendInt(dst, r.Line)
-		dst = append(dst, '"')
+		dst = appendNumbered(dst, r.File, r.Line)
 	}
-	if puzzle {
+	if puzzle && r.hasWholeBoard() {
 		dst = r.appendPuzzle(dst)
 	}
 	dst = r.appendMeta(dst)
@@ -49,7 +44,8 @@ func (r *Result) AppendJSON(dst []byte, puzzle bool) []byte {
 // puzzle's fields if the result has its board.
 func (r Result) MarshalJSON() ([]byte, error) { return r.AppendJSON(nil, true), nil }
 
-// MarshalJSON returns the job as one object of JSON input.
+// MarshalJSON returns the job as one object of JSON input. A job with a fault, or
+// whose cells and numbers make no board, has the cause as "error" in place of its board.
 func (j Job) MarshalJSON() ([]byte, error) {
 	dst := []byte(`{"kind":`)
 	if j.Puzzle.Kind == nil {
@@ -58,7 +54,14 @@ func (j Job) MarshalJSON() ([]byte, error) {
 		dst = appendString(dst, j.Puzzle.Kind.Name)
 	}
 	dst = j.appendName(dst)
-	dst = j.appendPuzzle(dst)
+	switch {
+	case j.Fault != nil:
+		dst = appendError(dst, j.Fault.Cause)
+	case j.hasWholeBoard():
+		dst = j.appendPuzzle(dst)
+	case len(j.Puzzle.Cells) > 0:
+		dst = appendError(dst, j.Puzzle.Check().Error())
+	}
 	dst = j.appendMeta(dst)
 	return append(dst, '}'), nil
 }
@@ -79,19 +82,27 @@ func (j *Job) appendMeta(dst []byte) []byte {
 	return append(dst, j.Meta...)
 }
 
-// appendPuzzle appends nothing for a job without a board. Any other job has passed
-// Check, so its cells need no escaping.
+func appendError(dst []byte, text string) []byte {
+	dst = append(dst, `,"error":`...)
+	return appendString(dst, text)
+}
+
+// hasWholeBoard reports whether the job has all the cells and numbers of a board, valid or not.
+// Its puzzle fails Check if it does not.
+func (j *Job) hasWholeBoard() bool {
+	p := &j.Puzzle
+	return p.Kind != nil && p.HasAllCells() && len(p.Params) == p.Kind.ParamCount()
+}
+
+// appendPuzzle needs a whole board.
 func (j *Job) appendPuzzle(dst []byte) []byte {
 	p := &j.Puzzle
-	if len(p.Cells) == 0 {
-		return dst
-	}
 	dst = append(dst, `,"grid":[`...)
 	for row := range p.Rows {
 		if row > 0 {
 			dst = append(dst, ',')
 		}
-		dst = appendUnescaped(dst, p.Row(row))
+		dst = appendString(dst, p.Row(row))
 	}
 	dst = append(dst, ']')
 
@@ -100,8 +111,9 @@ func (j *Job) appendPuzzle(dst []byte) []byte {
 		dst = append(dst, ',')
 		dst = appendString(dst, param.Name)
 		dst = append(dst, ':')
-		dst = appendNumbers(dst, numbers[:param.Len])
-		numbers = numbers[param.Len:]
+		count := min(max(param.Len, 0), len(numbers))
+		dst = appendNumbers(dst, numbers[:count])
+		numbers = numbers[count:]
 	}
 	if j.MaxMoves != 0 {
 		dst = append(dst, `,"max_moves":`...)
@@ -127,21 +139,30 @@ func appendNumbers(dst []byte, numbers []int) []byte {
 
 func appendInt(dst []byte, n int) []byte { return strconv.AppendInt(dst, int64(n), 10) }
 
-func appendString(dst []byte, text string) []byte {
+// appendNumbered appends the string TEXT:NUMBER.
+func appendNumbered(dst []byte, text string, number int) []byte {
+	dst = appendString(dst, text)
+	dst[len(dst)-1] = ':' // The number goes inside the quotes.
+	dst = appendInt(dst, number)
+	return append(dst, '"')
+}
+
+func appendString[Text ~string | ~[]byte](dst []byte, text Text) []byte {
 	for i := range len(text) {
-		if needsEscaping(text[i]) {
-			quoted, _ := json.Marshal(text) // A string always marshals.
+		if needsEscaping[text[i]] {
+			quoted, _ := json.Marshal(string(text)) // A string always marshals.
 			return append(dst, quoted...)
 		}
 	}
-	return appendUnescaped(dst, text)
-}
-
-func needsEscaping(c byte) bool { return c < ' ' || c > '~' || c == '"' || c == '\\' }
-
-// appendUnescaped quotes text that is known to need no escaping.
-func appendUnescaped[Text ~string | ~[]byte](dst []byte, text Text) []byte {
 	dst = append(dst, '"')
 	dst = append(dst, text...)
 	return append(dst, '"')
 }
+
+// needsEscaping is a table because every cell of a board is looked up in it.
+var needsEscaping = func() (table [256]bool) {
+	for c := range table {
+		table[c] = c < ' ' || c > '~' || c == '"' || c == '\\'
+	}
+	return table
+}()
