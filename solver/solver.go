@@ -38,6 +38,9 @@ func (s *Solver) Solve(ctx context.Context, p Puzzle) (Solution, error) {
 	if err := p.Check(); err != nil {
 		return Solution{}, err
 	}
+	if err := checkFastRules(p.Kind); err != nil {
+		return Solution{}, err
+	}
 	if err := ctx.Err(); err != nil {
 		return Solution{}, err
 	}
