@@ -19,6 +19,8 @@ const (
 )
 
 // Kind describes the puzzle.
+//
+//go:noinline // Inlining would copy its closures, which solver.CheckKindName tells apart by address.
 func Kind() *grid.Kind {
 	redMarble := grid.Symbol{Char: red, Name: "red marble", Role: grid.Mover, Count: 1, Color: "#e5484d"}
 	blueMarble := grid.Symbol{Char: blue, Name: "blue marble", Role: grid.Mover, Count: 1, Color: "#3e7bfa"}

@@ -16,6 +16,8 @@ const (
 )
 
 // Kind describes the puzzle.
+//
+//go:noinline // Inlining would copy its closures, which solver.CheckKindName tells apart by address.
 func Kind() *grid.Kind {
 	mover := grid.Symbol{Char: pacman, Name: "Pac-Man", Role: grid.Mover, Count: 2, Color: "#f5b700"}
 	return &grid.Kind{

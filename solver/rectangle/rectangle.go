@@ -20,6 +20,8 @@ const (
 )
 
 // Kind describes the puzzle.
+//
+//go:noinline // Inlining would copy its closures, which solver.CheckKindName tells apart by address.
 func Kind() *grid.Kind {
 	return &grid.Kind{
 		Name:    "rectangle",
