@@ -28,9 +28,7 @@ const (
 func Cut(batch string, jobs iter.Seq2[tasks.Job, error], use func([]tasks.Result) error) error {
 	return cut(batch, jobs, maxBytes, func(chunk *builder) error {
 		defer chunk.release()
-		for i := range chunk.results {
-			validate(&chunk.results[i].Job)
-		}
+		validateForQueue(chunk.results)
 		return use(chunk.results)
 	})
 }
