@@ -1,12 +1,11 @@
-// Package metrics serves Prometheus metrics. They count jobs, never chunks, and
-// are read afresh for each scrape, so the package keeps no counters of its own.
+// Package metrics serves Prometheus metrics. They count jobs, never chunks, and are read afresh for each scrape.
 package metrics
 
 import (
 	"cmp"
 	"context"
-	"maps"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -16,16 +15,12 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// readTimeout is well under Prometheus's own, so that a silent Redis is reported as down.
-const readTimeout = 3 * time.Second
-
-// System serves the metrics of the whole system, which every server reports alike.
-// While overview fails, puzzleq_redis_up is the only one.
+// System serves the metrics of the whole system. Its counters never go down, even if the totals that overview
+// reads do. While overview fails, puzzleq_redis_up is the only metric.
 func System(overview func(context.Context) (tasks.Overview, error)) http.Handler {
+	reader := &systemReader{overview: overview}
 	return handler(func(metrics chan<- prometheus.Metric) {
-		ctx, cancel := context.WithTimeout(context.Background(), readTimeout)
-		defer cancel()
-		o, err := overview(ctx)
+		o, err := reader.read()
 		s := scrape{prefix: "puzzleq_", metrics: metrics}
 		s.redisUp(err)
 		if err != nil {
@@ -89,7 +84,7 @@ func (s scrape) redisUp(err error) {
 // totals starts every series at 0, or else rate() would miss its first jobs.
 func (s scrape) totals(t tasks.Totals) {
 	counted := []tasks.Status{tasks.Solved, tasks.OverLimit, tasks.Unsolvable, tasks.Invalid, tasks.Failed}
-	invalidOfNoKind := tasks.KindStatus{Status: tasks.Invalid}
+	invalidOfNoKind := tasks.KindStatus{Kind: kindLabel(""), Status: tasks.Invalid}
 	results := map[tasks.KindStatus]int{invalidOfNoKind: 0}
 	solveTime := map[string]time.Duration{}
 	for _, kind := range solver.Kinds() {
@@ -98,15 +93,23 @@ func (s scrape) totals(t tasks.Totals) {
 			results[tasks.KindStatus{Kind: kind.Name, Status: status}] = 0
 		}
 	}
-	maps.Copy(results, t.Results)
-	maps.Copy(solveTime, t.SolveTime)
+	for key, jobs := range t.Results {
+		key.Kind = kindLabel(key.Kind)
+		results[key] += jobs
+	}
+	for kind, took := range t.SolveTime {
+		solveTime[kindLabel(kind)] += took
+	}
 	for key, jobs := range results {
-		labels := prometheus.Labels{"kind": cmp.Or(key.Kind, "unknown"), "status": string(key.Status)}
+		labels := prometheus.Labels{"kind": key.Kind, "status": string(key.Status)}
 		s.counter("jobs_total", "Jobs finished.", float64(jobs), labels)
 	}
 	for kind, took := range solveTime {
-		labels := prometheus.Labels{"kind": cmp.Or(kind, "unknown")}
+		labels := prometheus.Labels{"kind": kind}
 		s.counter("solve_seconds_total", "Time spent solving.", took.Seconds(), labels)
 	}
 	s.counter("recovered_jobs_total", "Jobs delivered again after their chunk was lost.", float64(t.Recoveries), nil)
 }
+
+// kindLabel takes any name that a program may have given its kind. Several names may share a label.
+func kindLabel(name string) string { return cmp.Or(strings.ToValidUTF8(name, "?"), "unknown") }
