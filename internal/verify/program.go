@@ -84,7 +84,7 @@ func (p Program) judgeOne(ctx context.Context, want *tasks.Result, problem *grid
 		return judgeOutput(e.stdout.text, want, problem), nil
 	case e.timedOut:
 		return wrong(Timeout, fmt.Sprintf("no answer within %v", p.TimeLimit))
-	case !e.started():
+	case !e.started(p.Command):
 		return Verdict{}, fmt.Errorf("cannot run %q: %w%s", p.Command, e.err, e.stderrSuffix())
 	default:
 		return wrong(Crash, fmt.Sprintf("crashed with %v%s", e.err, e.stderrSuffix()))
@@ -132,9 +132,9 @@ func (p Program) execute(ctx context.Context, want *tasks.Result) *execution {
 func (e *execution) succeeded() bool { return e.err == nil || errors.Is(e.err, exec.ErrWaitDelay) }
 
 // started reports whether a run that failed got as far as the program.
-func (e *execution) started() bool {
+func (e *execution) started(command string) bool {
 	exit, exited := errors.AsType[*exec.ExitError](e.err)
-	return exited && !isNotFoundCode(exit.ExitCode())
+	return exited && !shellFoundNoProgram(command, exit.ExitCode(), e.stderr.text)
 }
 
 // stderrSuffix returns the last line of standard error, where most languages name an error, ready to end a message.

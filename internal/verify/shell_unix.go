@@ -25,5 +25,5 @@ func runCommand(cmd *exec.Cmd) error {
 	return err
 }
 
-// isNotFoundCode reports whether an exit code is the shell's for a program that it cannot start.
-func isNotFoundCode(code int) bool { return code == 126 || code == 127 }
+// shellFoundNoProgram reports whether a command failed because the shell could not start its program.
+func shellFoundNoProgram(_ string, code int, _ []byte) bool { return code == 126 || code == 127 }

@@ -5,6 +5,8 @@ import (
 	"os/exec"
 	"strconv"
 	"syscall"
+
+	"github.com/puzzleq/puzzleq/internal/verify/cmdexe"
 )
 
 // shellCommand returns a command whose tree of processes ends with the context.
@@ -21,5 +23,7 @@ func shellCommand(ctx context.Context, command string) *exec.Cmd {
 
 func runCommand(cmd *exec.Cmd) error { return cmd.Run() }
 
-// isNotFoundCode reports whether an exit code is the shell's for a program that it cannot start.
-func isNotFoundCode(code int) bool { return code == 9009 }
+// shellFoundNoProgram reports whether a command failed because the shell could not start its program.
+func shellFoundNoProgram(command string, code int, stderr []byte) bool {
+	return cmdexe.FoundNoProgram(command, code, stderr)
+}
