@@ -11,10 +11,10 @@ import (
 
 // A progress is how far some work has come.
 type progress struct {
-	done      int
-	total     int // 0 if it is unknown; it may be an estimate
-	perSecond float64
-	ended     bool
+	done        int
+	total       int     // 0 if it is unknown; it may be an estimate
+	perSecond   float64 // 0 if it is unknown
+	secondsLeft float64 // likewise
 }
 
 func (p progress) text() string {
@@ -30,8 +30,8 @@ func (p progress) text() string {
 		return text
 	}
 	text += "  " + rateText(p.perSecond)
-	if !p.ended && p.total > p.done {
-		text += "  " + secondsText(float64(p.total-p.done)/p.perSecond) + " left"
+	if p.secondsLeft > 0 {
+		text += "  " + secondsText(p.secondsLeft) + " left"
 	}
 	return text
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/internal/options"
@@ -25,6 +26,7 @@ type report struct {
 	unfinished  int          // pending jobs, also those that the filter hid
 	spentBudget string       // the batch of a job that spent its search budget, if one did
 	stalls      stallNotes
+	lastWait    time.Time // when it last had to wait for a result
 }
 
 func (a *app) newReport(req *options.Request) *report {
@@ -66,7 +68,8 @@ func (r *report) addCause(result *tasks.Result) {
 // waiting shows all there is so far, and why there is no more.
 func (r *report) waiting(batch tasks.Batch) error {
 	err := r.flushAndTell(batch)
-	r.app.bar.show("solving", batch.Finished, batch.Total)
+	r.app.bar.showBatch(batch)
+	r.lastWait = time.Now()
 	return err
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -47,8 +48,13 @@ type export struct {
 	limit int // 0 for none
 }
 
-// showEvery is how many jobs pass between two updates of the progress bar.
-const showEvery = 1024
+const (
+	// showEvery is how many jobs pass between two updates of the progress bar.
+	showEvery = 1024
+	// keepingUpFor is how long after a wait the printing still counts as keeping up with the workers.
+	// A wait itself can last a second.
+	keepingUpFor = 2 * time.Second
+)
 
 // addBatch adds the stored results of a batch. It fails if a wait for them timed out.
 func (r *report) addBatch(ctx context.Context, client *producer.Client, e export) error {
@@ -68,11 +74,21 @@ func (r *report) addBatch(ctx context.Context, client *producer.Client, e export
 			break
 		}
 		if row.ID.Number%showEvery == 0 && !r.app.terminal {
-			r.app.bar.show("solving", row.ID.Number, e.batch.Total)
+			r.showPrinting(e, row.ID.Number)
 		}
 	}
 	if query.Wait && r.unfinished > 0 {
 		return timedOut(e.batch.ID, r.unfinished)
 	}
 	return nil
+}
+
+// showPrinting shows how far the printing has come, unless it is the workers who set the pace. It is a stage
+// of its own, because the results that it goes through may have been finished long ago.
+func (r *report) showPrinting(e export, job int) {
+	if time.Since(r.lastWait) < keepingUpFor {
+		return
+	}
+	mayWait := e.query.Wait && !e.batch.State.Ended()
+	r.app.bar.showStep(stage{label: "printing"}, step{done: job, total: e.batch.Total, openEnded: mayWait})
 }

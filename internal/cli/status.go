@@ -93,7 +93,7 @@ func (v statusView) followBatch(ctx context.Context, id string) error {
 			shown = time.Now()
 		case !v.watch:
 			stalls.tell(batch)
-			v.app.bar.show("solving", batch.Finished, batch.Total)
+			v.app.bar.showBatch(batch)
 		}
 	}
 	return nil

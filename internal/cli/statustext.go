@@ -35,8 +35,12 @@ func batchProgressText(b tasks.Batch) string {
 	if b.State == tasks.StateSubmitting {
 		return countText(b.Finished) + " finished of " + countText(b.Total) + " submitted so far"
 	}
-	done := b.Finished - b.Counts.Canceled
-	return progress{done: done, total: b.Total, perSecond: b.JobsPerSecond, ended: b.State.Ended()}.text()
+	p := progress{done: b.Finished - b.Counts.Canceled, total: b.Total}
+	if b.Stalled == "" { // In an outage, the rate is that from before it.
+		p.perSecond = b.JobsPerSecond
+		p.secondsLeft = b.SecondsLeft
+	}
+	return p.text()
 }
 
 // histogramText merges buckets until they fit a screen.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"os"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -10,6 +11,9 @@ const (
 	eraseToLineEnd = "\x1b[K"
 	eraseScreen    = "\x1b[H\x1b[J"
 )
+
+// takesEscapes reports whether output to a file may have escape sequences, and makes a terminal ready for them.
+func takesEscapes(file *os.File) bool { return isTerminal(file) && enableEscapes(file) == nil }
 
 // cutToWidth returns as many whole characters of a line as fit in so many columns.
 func cutToWidth(line string, columns int) string {
