@@ -52,13 +52,14 @@ func (s *submitter) submit(ctx context.Context, client *producer.Client, paths [
 	opts := s.req.SubmitOptions(0)
 	opts.DefaultRetention = a.settings.Retention
 	opts.Warn = a.note
+	storedBefore := a.jobsStored(ctx, client, opts.Batch)
 	if opts.Batch == "" {
 		// The name is told first, so that even a killed submit can be resumed.
 		opts.Batch = tasks.NewBatchID()
 		a.note("submitting batch " + opts.Batch)
 	}
 	source := a.open(paths, s.req.InputOptions())
-	source.onProgress = func() { a.bar.show("submitting", source.jobsRead(), source.estimatedTotal()) }
+	source.onProgress = func() { a.bar.showSubmit(source, storedBefore) }
 
 	if !s.embedded && source.prepareToReread() {
 		opts.Receipt = new(producer.Receipt)

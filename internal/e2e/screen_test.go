@@ -3,7 +3,9 @@
 package e2e
 
 import (
+	"cmp"
 	"io"
+	"os"
 	"regexp"
 	"strconv"
 	"strings"
@@ -30,13 +32,28 @@ func (u *user) onTerminal(args ...string) *terminal {
 
 func (u *user) onTerminalOf(columns int, args ...string) *terminal {
 	u.t.Helper()
+	return u.startOnTerminal(columns, nil, args)
+}
+
+// onTerminalTo is onTerminal with stdout redirected to a file in the user's folder.
+func (u *user) onTerminalTo(name string, args ...string) *terminal {
+	u.t.Helper()
+	file, err := os.Create(u.path(name))
+	testbed.Must(u.t, err)
+	defer file.Close() // The command has its own copy.
+	return u.startOnTerminal(120, file, args)
+}
+
+// startOnTerminal gives stdout to the terminal too, unless there is a file for it.
+func (u *user) startOnTerminal(columns int, stdout *os.File, args []string) *terminal {
+	u.t.Helper()
 	controller, device, err := pty.Open()
 	testbed.Must(u.t, err)
 	defer device.Close() // The command has its own copy.
 	testbed.Must(u.t, pty.Setsize(device, &pty.Winsize{Rows: 50, Cols: uint16(columns)}))
 
 	cmd := u.command(args...)
-	cmd.Stdout = device
+	cmd.Stdout = cmp.Or(stdout, device)
 	cmd.Stderr = device
 	term := &terminal{process: startProcess(u.t, cmd), columns: columns, closed: make(chan struct{})}
 	go func() {

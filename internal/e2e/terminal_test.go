@@ -103,6 +103,26 @@ func TestTheBarShowsTheShareThatIsFinished(t *testing.T) {
 	u.onTerminal("status", "b", "--wait").shows(`\nsolving █{5}░{15}  25%  1 of 4$`)
 }
 
+// No job is finished while these commands run, so any rate that they showed would be that of earlier work.
+func TestTheBarDoesNotCountEarlierWork(t *testing.T) {
+	u, _ := setUp(t)
+	const earlier = 3000
+	feeder := u.start("submit", "--batch", "b")
+	feeder.send(strings.Repeat(easyBoard, earlier))
+	u.worker()
+	testbed.Eventually(t, "the jobs are finished", func() bool { return u.status().Finished == earlier })
+
+	results := u.onTerminalTo("results.txt", "results", "b", "--wait")
+	resumed := u.onTerminal("submit", "--batch", "b")
+	testbed.Eventually(t, "the resumed submit has its bar", func() bool {
+		resumed.send(easyBoard)
+		return resumed.screen() != ""
+	})
+	resumed.shows(`^comparing .* of 3,000`)
+	results.shows(`^solving .* 3,000 of 3,000`)
+	checkScreen(t, results.screen(), `solving █{20} 100%  3,000 of 3,000`)
+}
+
 func TestAnInterruptClearsTheBar(t *testing.T) {
 	u, _ := setUp(t)
 	u.write("boards.txt", strings.Repeat(easyBoard, 3))
