@@ -26,7 +26,7 @@ type app struct {
 	stdin    io.Reader
 	stdout   io.Writer // for data; it keeps clear of the progress bar
 	stderr   io.Writer
-	terminal bool // stdout is a terminal
+	terminal bool // stdout is a terminal that takes escape sequences
 	color    bool // stdout may have colour
 	bar      *bar
 
@@ -39,7 +39,7 @@ type app struct {
 func Main() int {
 	logging.Disable() // go-redis would log each failed dial, which we report once.
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, bar: newBar(os.Stderr)}
-	if isTerminal(os.Stdout) {
+	if takesEscapes(os.Stdout) {
 		a.terminal = true
 		a.color = os.Getenv("NO_COLOR") == ""
 		a.stdout = a.bar.beside(os.Stdout)
