@@ -94,15 +94,34 @@ func (j *Job) hasWholeBoard() bool {
 	return p.Kind != nil && p.HasAllCells() && len(p.Params) == p.Kind.ParamCount()
 }
 
+// hasPlainCells reports whether each cell is a symbol that needs no escaping.
+// Counting the symbols is many times faster than looking at each cell.
+func (j *Job) hasPlainCells() bool {
+	var counted [256]bool
+	plain := 0
+	for _, symbol := range j.Puzzle.Kind.Symbols {
+		if !counted[symbol.Char] && !needsEscaping(symbol.Char) {
+			plain += j.Puzzle.Count(symbol.Char)
+		}
+		counted[symbol.Char] = true
+	}
+	return plain == len(j.Puzzle.Cells)
+}
+
 // appendPuzzle needs a whole board.
 func (j *Job) appendPuzzle(dst []byte) []byte {
 	p := &j.Puzzle
+	isPlain := j.hasPlainCells()
 	dst = append(dst, `,"grid":[`...)
 	for row := range p.Rows {
 		if row > 0 {
 			dst = append(dst, ',')
 		}
-		dst = appendString(dst, p.Row(row))
+		if isPlain {
+			dst = appendUnescaped(dst, p.Row(row))
+		} else {
+			dst = appendString(dst, p.Row(row))
+		}
 	}
 	dst = append(dst, ']')
 
@@ -149,20 +168,19 @@ func appendNumbered(dst []byte, text string, number int) []byte {
 
 func appendString[Text ~string | ~[]byte](dst []byte, text Text) []byte {
 	for i := range len(text) {
-		if needsEscaping[text[i]] {
+		if needsEscaping(text[i]) {
 			quoted, _ := json.Marshal(string(text)) // A string always marshals.
 			return append(dst, quoted...)
 		}
 	}
+	return appendUnescaped(dst, text)
+}
+
+func needsEscaping(c byte) bool { return c < ' ' || c > '~' || c == '"' || c == '\\' }
+
+// appendUnescaped quotes text that is known to need no escaping.
+func appendUnescaped[Text ~string | ~[]byte](dst []byte, text Text) []byte {
 	dst = append(dst, '"')
 	dst = append(dst, text...)
 	return append(dst, '"')
 }
-
-// needsEscaping is a table because every cell of a board is looked up in it.
-var needsEscaping = func() (table [256]bool) {
-	for c := range table {
-		table[c] = c < ' ' || c > '~' || c == '"' || c == '\\'
-	}
-	return table
-}()
