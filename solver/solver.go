@@ -22,8 +22,8 @@ type Solution struct {
 	Path     string // a shortest one, a letter per move; always the same for the same puzzle
 }
 
-// A Solver solves puzzles one at a time and reuses its memory between them. Its
-// zero value is ready. Give each goroutine its own.
+// A Solver solves puzzles one at a time. It reuses its memory between them, except that a search of over four million
+// states returns theirs as it ends. Its zero value is ready. Give each goroutine its own.
 type Solver struct {
 	// MaxStates is the budget of each search. 0 means DefaultMaxStates.
 	MaxStates int

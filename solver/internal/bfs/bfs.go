@@ -5,6 +5,7 @@ package bfs
 import (
 	"context"
 	"errors"
+	"math/bits"
 )
 
 // ErrBudget means that a search visited more states than it was allowed.
@@ -51,11 +52,11 @@ const (
 // The pages of seen that no state touches are never written, and so a search
 // takes memory and time by the states it visits, not by the size of its space.
 type Searcher struct {
-	nodes []Node
-	seen  []uint64  // a bit per state, all zero between searches
-	open  [3][]Node // the candidates of guided order, by their detour
+	nodes list[Node]
+	seen  []uint64      // a bit per state, all zero between searches
+	open  [3]list[Node] // the candidates of guided order, by their detour
 	next  [block]Successors
-	path  []byte
+	path  list[byte]
 }
 
 // Search returns a shortest path, spelled with a letter for each of the four moves.
@@ -69,9 +70,8 @@ func (s *Searcher) Search(
 	if space.Rules == nil {
 		return "", false, nil
 	}
-	words := space.Size/64 + 1
-	if words > len(s.seen) {
-		s.seen = make([]uint64, max(words, 2*len(s.seen)))
+	if lastWord := space.Size / 64; lastWord >= len(s.seen) {
+		s.seen = make([]uint64, 1<<bits.Len(uint(lastWord)))
 	}
 	defer s.reset(&space)
 	if err := s.explore(ctx, &space, budget); err != nil {
@@ -80,8 +80,8 @@ func (s *Searcher) Search(
 
 	// States are visited in blocks, so some may follow the goal. They do not count against the budget.
 	found = s.isSeen(space.Goal)
-	last := len(s.nodes) - 1
-	for found && s.nodes[last].State != space.Goal {
+	last := len(s.nodes.items) - 1
+	for found && s.nodes.items[last].State != space.Goal {
 		last--
 	}
 	if last >= budget {
@@ -109,12 +109,12 @@ func (s *Searcher) explore(ctx context.Context, space *Space, budget int) error 
 func (s *Searcher) explorePlain(ctx context.Context, space *Space, budget int) error {
 	lattice, isLattice := space.Rules.(*Lattice)
 	s.markBarred(space)
-	s.reserve(1)
+	s.nodes.reserve(1, keptNodes)
 	s.visit(Node{State: space.Start})
 	head := 0
 	nextPoll := pollInterval
-	for head < len(s.nodes) && !s.isSeen(space.Goal) {
-		if len(s.nodes) > budget {
+	for head < len(s.nodes.items) && !s.isSeen(space.Goal) {
+		if len(s.nodes.items) > budget {
 			return ErrBudget
 		}
 		if head > nextPoll {
@@ -123,13 +123,13 @@ func (s *Searcher) explorePlain(ctx context.Context, space *Space, budget int) e
 			}
 			nextPoll += pollInterval
 		}
-		s.reserve(4 * block)
+		s.nodes.reserve(4*block, keptNodes)
 		if isLattice {
 			head = s.expandLattice(head, lattice.Stride)
 			continue
 		}
-		count := min(block, len(s.nodes)-head)
-		space.Rules.Expand(s.nodes[head:head+count], s.next[:count])
+		count := min(block, len(s.nodes.items)-head)
+		space.Rules.Expand(s.nodes.items[head:head+count], s.next[:count])
 		s.visitAll(head, s.next[:count])
 		head += count
 	}
@@ -142,8 +142,8 @@ func (s *Searcher) explorePlain(ctx context.Context, space *Space, budget int) e
 // the tail, and the tail advances only if the state's bit was clear.
 func (s *Searcher) visitAll(parent int, successors []Successors) {
 	seen := s.seen
-	nodes := s.nodes[:cap(s.nodes)]
-	tail := len(s.nodes)
+	nodes := s.nodes.items[:cap(s.nodes.items)]
+	tail := len(s.nodes.items)
 	add := func(state State, link uint32) {
 		word := seen[state/64]
 		seen[state/64] = word | 1<<(state%64)
@@ -159,32 +159,21 @@ func (s *Searcher) visitAll(parent int, successors []Successors) {
 		add(to[3], link+3)
 		link += 4
 	}
-	s.nodes = s.nodes[:tail]
+	s.nodes.items = s.nodes.items[:tail]
 }
 
 func (s *Searcher) isSeen(state State) bool { return s.seen[state/64]>>(state%64)&1 != 0 }
 
 func (s *Searcher) visit(node Node) {
 	s.seen[node.State/64] |= 1 << (node.State % 64)
-	s.nodes = append(s.nodes, node)
-}
-
-// reserve makes room for more nodes, at most 4*block. Growing fourfold leaves
-// little garbage, and the part that stays unused is never touched.
-func (s *Searcher) reserve(more int) {
-	if len(s.nodes)+more > cap(s.nodes) {
-		capacity := max(4*cap(s.nodes), 16*block)
-		s.nodes = append(make([]Node, 0, capacity), s.nodes...)
-	}
+	s.nodes.items = append(s.nodes.items, node)
 }
 
 // pathTo spells the path to the node with that index. It follows the links back, so it writes the last letter first.
 func (s *Searcher) pathTo(at int, letters [4]byte) string {
-	nodes := s.nodes
-	if len(s.path) < at {
-		s.path = make([]byte, cap(nodes))
-	}
-	path := s.path
+	nodes := s.nodes.items
+	s.path.reserve(at, keptLetters)
+	path := s.path.items[:at]
 	start := len(path)
 	for at > 0 {
 		link := nodes[at].link
@@ -195,17 +184,21 @@ func (s *Searcher) pathTo(at int, letters [4]byte) string {
 	return string(path[start:])
 }
 
-// reset empties nodes and seen. After a search that visited little of its space, it clears only the words of seen that
-// were written. A lattice's barred states are not in nodes, so it always needs all of them cleared.
+// reset empties seen and the lists. After a search that visited little of its space, it clears only the words of seen
+// that were written. A lattice's barred states are not in nodes, so it always needs all of them cleared.
 func (s *Searcher) reset(space *Space) {
 	_, isLattice := space.Rules.(*Lattice)
-	visitedMuch := space.Size/64 < 8*len(s.nodes)
+	visitedMuch := space.Size/64 < 8*len(s.nodes.items)
 	if isLattice || visitedMuch {
 		clear(s.seen[:space.Size/64+1])
 	} else {
-		for _, node := range s.nodes {
+		for _, node := range s.nodes.items {
 			s.seen[node.State/64] = 0
 		}
 	}
-	s.nodes = s.nodes[:0]
+	s.nodes.empty()
+	s.path.empty()
+	for i := range s.open {
+		s.open[i].empty()
+	}
 }

@@ -32,14 +32,12 @@ const (
 func (s *Searcher) exploreGuided(ctx context.Context, space *Space, budget int) error {
 	s.markBarred(space)
 	open := &s.open
-	for i := range open {
-		open[i] = open[i][:0]
-	}
-	open[0] = append(open[0], Node{State: space.Start})
+	open[0].reserve(1, keptCandidates)
+	open[0].items = append(open[0].items, Node{State: space.Start})
 	totalDetour := 0
 	nextPoll := pollInterval
 	for s.hasCandidates() && !s.isSeen(space.Goal) {
-		head := len(s.nodes)
+		head := len(s.nodes.items)
 		if head > budget {
 			return ErrBudget
 		}
@@ -52,32 +50,36 @@ func (s *Searcher) exploreGuided(ctx context.Context, space *Space, budget int) 
 			}
 			nextPoll += pollInterval
 		}
-		if len(open[0]) == 0 {
+		if len(open[0].items) == 0 {
 			// The stacks move down, and the empty one is reused at the top.
 			open[0], open[1], open[2] = open[1], open[2], open[0]
 			totalDetour++
 		}
 
 		// Visit a block of the best candidates. A state may be a candidate more than once.
-		s.reserve(guidedBlock)
-		for last := len(open[0]) - 1; last >= 0 && len(s.nodes) < head+guidedBlock; last-- {
-			node := open[0][last]
-			open[0] = open[0][:last]
+		s.nodes.reserve(guidedBlock, keptNodes)
+		for last := len(open[0].items) - 1; last >= 0 && len(s.nodes.items) < head+guidedBlock; last-- {
+			node := open[0].items[last]
+			open[0].items = open[0].items[:last]
 			if !s.isSeen(node.State) {
 				s.visit(node)
 			}
 		}
 
 		// Their unseen successors become candidates.
-		from := s.nodes[head:]
+		from := s.nodes.items[head:]
 		space.Rules.Expand(from, s.next[:len(from)])
+		for i := range open {
+			open[i].reserve(4*guidedBlock, keptCandidates)
+		}
 		guide := space.Guide
 		for i, node := range from {
 			bound := guide.Bound(node.State)
 			for move, state := range s.next[i] {
 				if !s.isSeen(state) {
 					detour := 1 + guide.Bound(state) - bound
-					open[detour] = append(open[detour], Node{State: state, link: uint32(4*(head+i) + move)})
+					candidate := Node{State: state, link: uint32(4*(head+i) + move)}
+					open[detour].items = append(open[detour].items, candidate)
 				}
 			}
 		}
@@ -85,4 +87,6 @@ func (s *Searcher) exploreGuided(ctx context.Context, space *Space, budget int) 
 	return nil
 }
 
-func (s *Searcher) hasCandidates() bool { return len(s.open[0])+len(s.open[1])+len(s.open[2]) > 0 }
+func (s *Searcher) hasCandidates() bool {
+	return len(s.open[0].items)+len(s.open[1].items)+len(s.open[2].items) > 0
+}

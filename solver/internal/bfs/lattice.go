@@ -34,8 +34,8 @@ func (s *Searcher) markBarred(space *Space) {
 // from head, including those that it appends, and returns the new head.
 func (s *Searcher) expandLattice(head int, stride State) int {
 	seen := s.seen
-	nodes := s.nodes[:cap(s.nodes)]
-	tail := len(s.nodes)
+	nodes := s.nodes.items[:cap(s.nodes.items)]
+	tail := len(s.nodes.items)
 	add := func(state State, link uint32) {
 		word := seen[state/64]
 		if word>>(state%64)&1 == 0 {
@@ -52,6 +52,6 @@ func (s *Searcher) expandLattice(head int, stride State) int {
 		add(at+stride, link+2)
 		add(at-1, link+3)
 	}
-	s.nodes = s.nodes[:tail]
+	s.nodes.items = s.nodes.items[:tail]
 	return head
 }
