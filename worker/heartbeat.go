@@ -82,7 +82,7 @@ func (w *Worker) nextReport() *store.Report {
 	r := &w.reporter
 	r.reports++
 	report := &store.Report{Worker: w.identity, Kinds: w.kinds, Beat: r.reports, Full: w.health.redisIsFull()}
-	report.Busy = cap(w.idleSolvers) - len(w.idleSolvers)
+	report.Busy = w.solvers.busy()
 	report.Jobs = w.work.finishedJobs()
 
 	totals := w.work.totals()

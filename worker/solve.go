@@ -63,8 +63,8 @@ func (c *heldChunk) prepare(leaseCtx context.Context, waited time.Duration) {
 // solve gives the jobs their outcomes, until the cursor is stopped. It returns how long that took.
 func (c *heldChunk) solve() time.Duration {
 	defer close(c.solved)
-	s := <-c.worker.idleSolvers
-	defer func() { c.worker.idleSolvers <- s }()
+	s := c.worker.solvers.take()
+	defer c.worker.solvers.giveBack(s)
 	s.MaxStates = c.maxStates
 
 	c.solveTimes = map[string]time.Duration{}

@@ -49,7 +49,7 @@ type Worker struct {
 	kinds    []string // the names of those that it can solve
 	solve    solveFunc
 
-	idleSolvers chan *solver.Solver // one for each of the receiver's slots
+	solvers     *solverPool
 	buffers     *bufferPool
 	ends        *endAnnouncer
 	liveWorkers atomic.Int64 // as of the last heartbeat
@@ -85,17 +85,17 @@ func New(ctx context.Context, opts Options) (*Worker, error) {
 	log := cmp.Or(opts.Logger, slog.Default())
 	sharedStore := store.New(conn)
 	w := &Worker{
-		conn:        conn,
-		store:       sharedStore,
-		queues:      dispatch.New(conn),
-		log:         log,
-		identity:    newIdentity(concurrency),
-		kinds:       kindNames(),
-		solve:       chunk.Solve,
-		idleSolvers: newSolvers(concurrency),
-		buffers:     newBufferPool(chunksPerSlot * concurrency),
-		ends:        newEndAnnouncer(sharedStore),
-		health:      health{log: log},
+		conn:     conn,
+		store:    sharedStore,
+		queues:   dispatch.New(conn),
+		log:      log,
+		identity: newIdentity(concurrency),
+		kinds:    kindNames(),
+		solve:    chunk.Solve,
+		solvers:  newSolverPool(concurrency),
+		buffers:  newBufferPool(chunksPerSlot * concurrency),
+		ends:     newEndAnnouncer(sharedStore),
+		health:   health{log: log},
 	}
 	w.sendHeartbeat(ctx) // The worker counts as alive from the moment that New returns.
 	return w, nil
@@ -121,14 +121,6 @@ func kindNames() []string {
 	return names
 }
 
-func newSolvers(count int) chan *solver.Solver {
-	solvers := make(chan *solver.Solver, count)
-	for range count {
-		solvers <- new(solver.Solver)
-	}
-	return solvers
-}
-
 // Run solves chunks until the context ends, and waits out any trouble with
 // Redis. Then it finishes the chunks in hand or hands them back, and returns
 // within seven seconds, even if Redis does not answer. A worker runs only once.
@@ -139,8 +131,8 @@ func (w *Worker) Run(ctx context.Context) error {
 
 	receiver, err := w.queues.StartReceiver(ctx, dispatch.ReceiverParams{
 		Handle:      func(ticket store.Ticket, freeSlot func()) bool { return w.takeTurn(workCtx, ticket, freeSlot) },
-		Slots:       cap(w.idleSolvers),
-		MaxHandlers: chunksPerSlot * cap(w.idleSolvers),
+		Slots:       w.identity.Concurrency,
+		MaxHandlers: chunksPerSlot * w.identity.Concurrency,
 		StopTimeout: finishTimeout + releaseTimeout,
 		OnError:     w.health.noteError,
 		Logger:      w.log,
@@ -153,6 +145,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	background.Go(func() { w.runHeartbeats(workCtx, sweepRequests) })
 	background.Go(func() { w.runSweeps(workCtx, sweepRequests) })
 	background.Go(func() { w.ends.run(workCtx) })
+	background.Go(func() { w.solvers.runTrims(workCtx) })
 	w.log.Info("worker started", "id", w.identity.ID, "concurrency", w.identity.Concurrency)
 
 	<-ctx.Done()
