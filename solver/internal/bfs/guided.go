@@ -52,6 +52,7 @@ func (s *Searcher) exploreGuided(ctx context.Context, space *Space, budget int) 
 		}
 		if len(open[0].items) == 0 {
 			// The stacks move down, and the empty one is reused at the top.
+			open[0].empty()
 			open[0], open[1], open[2] = open[1], open[2], open[0]
 			totalDetour++
 		}
