@@ -167,8 +167,8 @@ func (c *canvas) trail(t *track, from, to int, put func(row, col int, tile strin
 		at, end := t.spots[move], t.spots[move+1]
 		for at != end && c.Contains(int(at.row), int(at.col)) {
 			put(int(at.row), int(at.col), arrows[dir])
-			at.row += int32(down)
-			at.col += int32(right)
+			at.row += int16(down)
+			at.col += int16(right)
 		}
 	}
 }

@@ -1,6 +1,10 @@
 package draw
 
-import "fmt"
+import (
+	"fmt"
+	"iter"
+	"slices"
+)
 
 const (
 	maxKeys = 10_000
@@ -20,36 +24,58 @@ type key struct {
 type motion []key
 
 // motion returns the fewest keys that trace a track, or an even sample of them if they are over maxKeys.
+// They are counted first, so that only the sample is held.
 func (s *svg) motion(t *track) motion {
+	count := 0
+	for range s.keys(t) {
+		count++
+	}
+	var m motion
+	index := 0
+	for k := range s.keys(t) {
+		if count <= maxKeys || index == len(m)*(count-1)/(maxKeys-1) {
+			m = append(m, k)
+		}
+		index++
+	}
+	return m
+}
+
+// keys yields the fewest keys that trace a track.
+func (s *svg) keys(t *track) iter.Seq[key] {
 	keyAt := func(moves int) key {
 		at := t.spots[moves]
 		return key{moves: float64(moves), x: int(at.col) * unit, y: int(at.row) * unit}
 	}
-	m := motion{keyAt(0)}
-	for move := range len(s.path) {
-		from, to := keyAt(move), keyAt(move+1)
-		if s.wraps(t, move) {
-			// The piece goes half a cell out by one edge, and jumps to half a cell outside the other.
-			down, right := s.direction(move).Delta()
-			dx, dy := right*unit/2, down*unit/2
-			halfway := from.moves + 0.5
-			leaves := key{moves: halfway, x: from.x + dx, y: from.y + dy}
-			enters := key{moves: halfway, x: to.x - dx, y: to.y - dy}
-			m = append(m, leaves, enters)
+	return func(yield func(key) bool) {
+		m := motion{keyAt(0)} // the keys that are yet to be yielded
+		for move := range len(s.path) {
+			from, to := keyAt(move), keyAt(move+1)
+			if s.wraps(t, move) {
+				// The piece goes half a cell out by one edge, and jumps to half a cell outside the other.
+				down, right := s.direction(move).Delta()
+				dx, dy := right*unit/2, down*unit/2
+				halfway := from.moves + 0.5
+				leaves := key{moves: halfway, x: from.x + dx, y: from.y + dy}
+				enters := key{moves: halfway, x: to.x - dx, y: to.y - dy}
+				m = append(m, leaves, enters)
+			}
+			last := len(m) - 1
+			if last > 0 && steady(m[last-1], m[last], to) {
+				m = m[:last]
+			}
+			m = append(m, to)
+
+			// The next move looks at the last two keys only.
+			for len(m) > 2 {
+				if !yield(m[0]) {
+					return
+				}
+				m = slices.Delete(m, 0, 1)
+			}
 		}
-		last := len(m) - 1
-		if last > 0 && steady(m[last-1], m[last], to) {
-			m = m[:last]
-		}
-		m = append(m, to)
+		slices.Values(m)(yield)
 	}
-	if len(m) <= maxKeys {
-		return m
-	}
-	for i := range maxKeys {
-		m[i] = m[i*(len(m)-1)/(maxKeys-1)]
-	}
-	return m[:maxKeys]
 }
 
 // steady reports whether a piece keeps its speed and direction through b.

@@ -10,7 +10,8 @@ import (
 )
 
 // A spot is the top-left cell of a piece.
-type spot struct{ row, col int32 }
+// It is small, since a path may have millions of moves.
+type spot struct{ row, col int16 }
 
 // A track is a piece at its start, and where it is after each number of moves.
 type track struct {
@@ -34,7 +35,7 @@ func newReplay(p solver.Puzzle, path string) (*replay, error) {
 			if i == len(r.tracks) {
 				r.tracks = append(r.tracks, track{Piece: piece, spots: make([]spot, 0, len(path)+1)})
 			}
-			r.tracks[i].spots = append(r.tracks[i].spots, spot{row: int32(piece.Row), col: int32(piece.Col)})
+			r.tracks[i].spots = append(r.tracks[i].spots, spot{row: int16(piece.Row), col: int16(piece.Col)})
 		}
 	})
 	if err != nil {
