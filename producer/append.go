@@ -27,13 +27,17 @@ func (c *Client) appendAll(
 	// The cause of this context is the first failure to store.
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	ready := make(chan store.NewChunk, maxChunksAhead)
+	ready := make(chan readyChunk, maxChunksAhead)
 	var inputErr error
 	read := func() {
 		defer close(ready)
 		inputErr = chunk.Cut(submission.ID, jobs, func(jobs []tasks.Result) error {
+			encoded, err := c.encode(ctx, submission, jobs)
+			if err != nil {
+				return err
+			}
 			select {
-			case ready <- submission.Encode(jobs):
+			case ready <- encoded:
 			case <-ctx.Done():
 			}
 			return context.Cause(ctx)
@@ -64,7 +68,7 @@ func (c *Client) appendAll(
 
 // storeChunks appends chunks until the channel is closed, and sends the tasks for them. It returns their jobs.
 func (c *Client) storeChunks(
-	ctx context.Context, submission *store.Submission, ready <-chan store.NewChunk, opts SubmitOptions,
+	ctx context.Context, submission *store.Submission, ready <-chan readyChunk, opts SubmitOptions,
 ) (total int, err error) {
 	// A busy Redis is slow to answer, so the next chunks do not wait for the tasks to be sent.
 	var sends errgroup.Group
@@ -82,9 +86,13 @@ func (c *Client) storeChunks(
 	}
 
 	for {
-		chunks, err := receiveAll(ctx, ready)
-		if err != nil || len(chunks) == 0 {
+		received, err := receiveAll(ctx, ready)
+		if err != nil || len(received) == 0 {
 			return total, err
+		}
+		var chunks []store.NewChunk
+		for _, next := range received {
+			chunks = append(chunks, next.NewChunk)
 		}
 		err = repeat.OnError(ctx, isBriefOutage(opts.Warn), func() error {
 			tickets, err := submission.Append(ctx, chunks)
@@ -96,6 +104,9 @@ func (c *Client) storeChunks(
 		if err != nil {
 			return total, err
 		}
+		for _, stored := range received {
+			stored.release()
+		}
 		total = chunks[len(chunks)-1].Jobs.Max
 		if opts.Stored != nil {
 			opts.Stored(total)
@@ -104,13 +115,13 @@ func (c *Client) storeChunks(
 }
 
 // receiveAll waits for a chunk, and returns all that are ready. It returns none once the channel is closed.
-func receiveAll(ctx context.Context, ready <-chan store.NewChunk) ([]store.NewChunk, error) {
+func receiveAll(ctx context.Context, ready <-chan readyChunk) ([]readyChunk, error) {
 	select {
 	case first, open := <-ready:
 		if !open {
 			return nil, context.Cause(ctx)
 		}
-		chunks := []store.NewChunk{first}
+		chunks := []readyChunk{first}
 		for range len(ready) {
 			chunks = append(chunks, <-ready)
 		}

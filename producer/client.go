@@ -9,6 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/puzzleq/puzzleq/internal/dispatch"
 	"github.com/puzzleq/puzzleq/internal/redisconn"
 	"github.com/puzzleq/puzzleq/internal/store"
@@ -21,6 +23,8 @@ type Client struct {
 	conn   *redisconn.Conn
 	store  *store.Store
 	queues *dispatch.Queues
+
+	unstored *semaphore.Weighted // of maxUnstoredBytes
 
 	open       context.Context // ends at Close
 	markClosed context.CancelFunc
@@ -47,6 +51,7 @@ func Connect(ctx context.Context, redis tasks.Redis) (*Client, error) {
 		conn:       conn,
 		store:      store.New(conn),
 		queues:     dispatch.New(conn),
+		unstored:   semaphore.NewWeighted(maxUnstoredBytes),
 		open:       open,
 		markClosed: markClosed,
 		pollers:    map[string]*poller{},

@@ -28,7 +28,12 @@ func newBuilder() *builder {
 }
 
 // release gives up the builder and its results, so that a later chunk may use their memory.
-func (b *builder) release() { spareBuilders.Put(b) }
+// One that a very large board has grown is not kept, since each chunk of small boards might come to hold such a one.
+func (b *builder) release() {
+	if cap(b.cells) <= 2*maxBytes {
+		spareBuilders.Put(b)
+	}
+}
 
 func (b *builder) full(byteLimit int) bool {
 	return len(b.results) == MaxJobs || b.size >= byteLimit
@@ -45,21 +50,21 @@ func (b *builder) reset() {
 func (b *builder) add(id tasks.JobID, job *tasks.Job) {
 	compactMeta(job)
 	start := len(b.cells)
-	b.cells = grow(b.cells, len(job.Puzzle.Cells))
+	b.cells = grow(b.cells, len(job.Puzzle.Cells), maxBytes)
 	b.cells = append(b.cells, job.Puzzle.Cells...)
 	job.Puzzle.Cells = slices.Clip(b.cells[start:])
 	b.size += len(job.Puzzle.Cells) + len(job.Name) + len(job.Meta)
-	b.results = grow(b.results, 1)
+	b.results = grow(b.results, 1, MaxJobs)
 	b.results = append(b.results, tasks.Result{ID: id, Job: *job, Outcome: tasks.Outcome{Status: tasks.Pending}})
 }
 
 // grow makes room for more items. It takes larger steps than append does, because
 // earlier jobs still point into the old array, so it cannot be freed.
-func grow[T any](items []T, more int) []T {
+func grow[T any](items []T, more, usualMax int) []T {
 	needed := len(items) + more
 	if needed <= cap(items) {
 		return items
 	}
-	capacity := max(needed, min(16*len(items), maxBytes))
+	capacity := max(needed, min(16*len(items), usualMax))
 	return append(make([]T, 0, capacity), items...)
 }

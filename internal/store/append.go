@@ -4,12 +4,16 @@ import (
 	"context"
 	"crypto/rand"
 	"strconv"
+	"sync"
 
 	"github.com/puzzleq/puzzleq/internal/codec"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
 var appendStep = loadStep("append")
+
+// spareEncoders are shared, so that a submit holds none while it waits for input.
+var spareEncoders = sync.Pool{New: func() any { return new(codec.Encoder) }}
 
 // A NewChunk is a chunk that is encoded for Append.
 type NewChunk struct {
@@ -21,9 +25,9 @@ type NewChunk struct {
 }
 
 // Encode prepares a chunk, and keeps nothing of the jobs. It may be called at the same time as Append.
-func (b *Submission) Encode(jobs []tasks.Result) NewChunk { return b.encodeWith(&b.encoder, jobs) }
-
-func (b *Submission) encodeWith(encoder *codec.Encoder, jobs []tasks.Result) NewChunk {
+func (b *Submission) Encode(jobs []tasks.Result) NewChunk {
+	encoder := spareEncoders.Get().(*codec.Encoder)
+	defer spareEncoders.Put(encoder)
 	chunk := NewChunk{
 		Jobs:        tasks.Range{Min: jobs[0].ID.Number, Max: jobs[len(jobs)-1].ID.Number},
 		resultBytes: resultBytes(jobs, b.Settings.NoKeys),
@@ -97,7 +101,7 @@ func (b *Submission) appendAlone(ctx context.Context, chunk NewChunk) ([]Ticket,
 		if err != nil || len(rest) == 0 {
 			return nil, err
 		}
-		chunk = b.encodeWith(new(codec.Encoder), rest)
+		chunk = b.Encode(rest)
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/puzzleq/puzzleq/internal/codec"
 	"github.com/puzzleq/puzzleq/internal/redisconn"
 	"github.com/puzzleq/puzzleq/tasks"
 )
@@ -55,10 +54,9 @@ type Submission struct {
 	Origin   Origin
 
 	store        *Store
-	latest       Record        // the batch as a step last gave it
-	storedBefore int           // the jobs that the batch had at Begin
-	encoder      codec.Encoder // for Encode alone
-	allowance    int           // the bytes that it may add before it looks at Redis's memory again
+	latest       Record // the batch as a step last gave it
+	storedBefore int    // the jobs that the batch had at Begin
+	allowance    int    // the bytes that it may add before it looks at Redis's memory again
 }
 
 // Begin creates a batch, or opens the one of that name.
