@@ -28,6 +28,7 @@ type chunkReader struct {
 	page          store.Page // what is left of the last read
 	chunksPerRead int
 	buffer        []tasks.Result
+	pageBytes     int // of the last read, if the query has a Reserve
 
 	status   tasks.Batch // for the query's Waiting function
 	lastWait time.Time   // when that ended
@@ -58,6 +59,7 @@ func (r *chunkReader) next(ctx context.Context) ([]tasks.Result, error) {
 			return nil, err
 		}
 	}
+	clear(r.buffer) // Results that the next chunk does not overwrite would keep their boards in memory.
 	results, err := r.page.Next(&r.buffer)
 	if err != nil {
 		return nil, err
@@ -70,6 +72,10 @@ func (r *chunkReader) isPastEnd() bool { return r.page.Sealed && r.job > r.page.
 
 // readOrWait reads the next chunks. If there are none yet, it waits until there may be.
 func (r *chunkReader) readOrWait(ctx context.Context) error {
+	granted, err := r.reserveForRead()
+	if err != nil {
+		return err
+	}
 	page, err := r.client.store.Read(ctx, store.ReadParams{
 		Ref:    r.ref,
 		Job:    r.job,
@@ -83,6 +89,9 @@ func (r *chunkReader) readOrWait(ctx context.Context) error {
 	}
 	if err != nil {
 		return err
+	}
+	if !r.fits(&page, granted) {
+		return nil
 	}
 	r.page = page
 	r.ref = page.Ref
@@ -119,6 +128,9 @@ func (r *chunkReader) checkWorthWaiting(page store.Page) error {
 
 // wait returns once the batch may have changed, or the deadline has passed.
 func (r *chunkReader) wait(ctx context.Context) error {
+	if err := r.reserveNothing(); err != nil {
+		return err
+	}
 	if r.query.Waiting != nil {
 		if err := r.query.Waiting(r.status); err != nil {
 			return err

@@ -35,6 +35,11 @@ type Query struct {
 	// Waiting, if set, sees the batch's status whenever the next result is not
 	// ready, and at least every second until it is. Its error ends the wait.
 	Waiting func(tasks.Batch) error
+
+	// Reserve, if set, lets many readers share a bound on memory. It is asked for some bytes of data before each read
+	// from Redis, and for 0 before each wait, when no earlier result is held any more. It may wait, and grants at least
+	// that many. A read that proves larger is dropped, and asked for again. Its error ends the results.
+	Reserve func(bytes int) (granted int, err error)
 }
 
 // Results yields a batch's results in input order, in flat memory. An error ends

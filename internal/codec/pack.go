@@ -125,3 +125,12 @@ func decodeBlock(block, coded []byte, scratch *huff0.Scratch) error {
 	_, err = table.Decoder().Decompress4X(block[:0], streams)
 	return err
 }
+
+// PlainSize returns the bytes that a stored list takes once it is unpacked. It is 0 if the lengths are damaged.
+func PlainSize(packed string) int {
+	if len(packed) < 1+crc32.Size {
+		return 0
+	}
+	size, _ := plainSize([]byte(packed[1 : len(packed)-crc32.Size])) // Decode reports the damage.
+	return size
+}

@@ -98,6 +98,16 @@ func firstPending(results []tasks.Result) int {
 // HasNext reports whether a chunk is left for Next.
 func (p *Page) HasNext() bool { return len(p.chunks) > 0 }
 
+// Bytes returns the size of the stored chunks, and of the largest one unpacked.
+func (p *Page) Bytes() int {
+	stored, largest := 0, 0
+	for _, chunk := range p.chunks {
+		stored += len(chunk.input) + len(chunk.outcomes)
+		largest = max(largest, codec.PlainSize(chunk.input)+codec.PlainSize(chunk.outcomes))
+	}
+	return stored + largest
+}
+
 // Next returns the results of the next chunk, from the job that was asked for. It decodes them into a buffer,
 // which the caller may pass again once it has finished with them.
 func (p *Page) Next(buffer *[]tasks.Result) ([]tasks.Result, error) {

@@ -1,0 +1,33 @@
+package producer
+
+import "github.com/puzzleq/puzzleq/internal/store"
+
+// reserveForRead drops the last read, and asks the query's Reserve for as much again. It returns what was granted.
+func (r *chunkReader) reserveForRead() (granted int, err error) {
+	return r.reserve(max(r.pageBytes, 1))
+}
+
+// reserveNothing is for a reader that is about to wait.
+func (r *chunkReader) reserveNothing() error {
+	r.pageBytes = 0
+	_, err := r.reserve(0)
+	return err
+}
+
+func (r *chunkReader) reserve(bytes int) (granted int, err error) {
+	if r.query.Reserve == nil {
+		return bytes, nil
+	}
+	r.page = store.Page{}
+	r.buffer = nil
+	return r.query.Reserve(bytes)
+}
+
+// fits reports whether a page may be kept. If not, the next read reserves enough for it.
+func (r *chunkReader) fits(page *store.Page, granted int) bool {
+	if r.query.Reserve == nil {
+		return true
+	}
+	r.pageBytes = page.Bytes()
+	return r.pageBytes <= granted
+}
