@@ -12,6 +12,9 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
+// maxCellsAhead is the most room that is made on a size line's word. Past it, memory follows the rows that come.
+const maxCellsAhead = 1 << 20
+
 // A board is a puzzle being read. After a fault it counts rows and keeps none.
 type board struct {
 	judge.Board
@@ -54,6 +57,14 @@ func (b *board) failf(line int, format string, args ...any) {
 }
 
 func (b *board) lacksRows() bool { return b.sized && b.Rows < b.wantRows }
+
+// rowsWithRoom returns how many of the size line's rows fit in the board's memory. addRow makes room for more.
+func (b *board) rowsWithRoom() int {
+	if b.wantRows*b.Cols <= cap(b.Cells) {
+		return b.wantRows
+	}
+	return b.Rows + (cap(b.Cells)-len(b.Cells))/b.Cols
+}
 
 // newBoard empties the reader's board for a puzzle that starts at a line.
 func (r *reader) newBoard(line int) *board {
@@ -112,7 +123,7 @@ func (r *reader) checkSize(like judge.KindSet) {
 	case side > r.abc.maxSide:
 		b.fail(b.line, r.abc.overLimit(nil, b.wantRows, b.Cols))
 	default:
-		b.Cells = slices.Grow(b.Cells, b.wantRows*b.Cols)
+		b.Cells = slices.Grow(b.Cells, min(b.wantRows*b.Cols, maxCellsAhead))
 	}
 }
 
@@ -148,6 +159,9 @@ func (r *reader) addRow(cells []byte, line int) {
 		if cause := r.abc.overLimit(r.onlyKind(), b.Rows, b.Cols); cause != "" {
 			b.fail(line, cause)
 			return
+		}
+		if len(b.Cells)+len(cells) > cap(b.Cells) {
+			b.Cells = slices.Grow(b.Cells, len(b.Cells)) // Doubling leaves less garbage than append would.
 		}
 		b.Cells = append(b.Cells, cells...)
 	}

@@ -22,6 +22,9 @@ type Options struct {
 	Progress func(read, size int64)
 	// MaxBytes, if positive, bounds the decompressed bytes of all the files.
 	MaxBytes int64
+	// Reserve, if set, is told before each read how many bytes of text have come since the last job. The reader's
+	// memory goes by the most that has been, and lasts until its end. Reserve may wait, and its error ends the input.
+	Reserve func(bytes int) error
 
 	hooks *testHooks
 }

@@ -171,5 +171,6 @@ func (r *reader) emit(job *tasks.Job) {
 		job.MaxMoves = r.opts.MaxMoves
 	}
 	r.jobs++
+	r.bytesSinceJob = 0
 	r.stopped = !r.yield(*job, nil)
 }

@@ -121,7 +121,7 @@ func (r *reader) readRows() {
 	b := &r.board
 	for {
 		if b.lacksRows() && r.mayReadStrictly() {
-			r.abc.ReadRows(r.scanner, &b.Board, b.wantRows)
+			r.abc.ReadRows(r.scanner, &b.Board, b.rowsWithRoom())
 		}
 		if b.Kinds.Single() && b.Rows > 0 && r.judgeKind == nil {
 			b.kind = r.abc.First(b.Kinds)

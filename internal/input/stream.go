@@ -26,6 +26,7 @@ type stream struct {
 	scratch     []byte // each board's cells in turn
 
 	size, rawBytes, decodedBytes int64
+	bytesSinceJob                int
 }
 
 // A lineCount counts the lines that one warning is about, and places the first.
@@ -71,7 +72,7 @@ func (s *stream) read(name string, raw io.Reader) error {
 	}
 	text, err := Decode(s.withProgress(raw))
 	if err == nil {
-		r := newReader(s, name, scan.New(refusingBinary(s.bounded(text)), s.buffer))
+		r := newReader(s, name, scan.New(refusingBinary(s.withReserve(s.bounded(text))), s.buffer))
 		pauses.reader = r
 		err = r.readFile()
 	}
@@ -103,6 +104,20 @@ func (s *stream) bounded(text io.Reader) io.Reader {
 		if s.decodedBytes > s.opts.MaxBytes {
 			return 0, fmt.Errorf("%w: the limit is %d bytes", ErrTooLarge, s.opts.MaxBytes)
 		}
+		return n, err
+	})
+}
+
+func (s *stream) withReserve(text io.Reader) io.Reader {
+	if s.opts.Reserve == nil {
+		return text
+	}
+	return readFunc(func(p []byte) (int, error) {
+		if err := s.opts.Reserve(s.bytesSinceJob); err != nil {
+			return 0, err
+		}
+		n, err := text.Read(p)
+		s.bytesSinceJob += n
 		return n, err
 	})
 }
