@@ -4,6 +4,8 @@ import (
 	"context"
 	"log/slog"
 	"net"
+	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -11,6 +13,10 @@ import (
 	"github.com/puzzleq/puzzleq/producer"
 	"github.com/puzzleq/puzzleq/tasks"
 )
+
+// serverMemoryLimit has garbage collected early when the server is at its fullest. Otherwise there could be as much
+// garbage as data. It does not suit an embedded Redis, whose data has no bound.
+const serverMemoryLimit = 768 << 20
 
 func (a *app) serveCommand() *cobra.Command {
 	var embed bool
@@ -70,6 +76,10 @@ func (a *app) serve(ctx context.Context, embed bool) error {
 		return useEmbedded(ctx, a.workerOptions(log), func(_ tasks.Redis, client *producer.Client) error {
 			return serve(client)
 		})
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		before := debug.SetMemoryLimit(serverMemoryLimit)
+		defer debug.SetMemoryLimit(before)
 	}
 	return useClient(ctx, a.redis(), serve)
 }

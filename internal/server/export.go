@@ -34,7 +34,8 @@ func (e *export) begin() {
 	e.body = e.w
 	if e.compress {
 		e.w.Header().Set("Content-Encoding", "gzip")
-		e.body, _ = gzip.NewWriterLevel(e.w, gzip.BestSpeed) // It fails only for an unknown level.
+		// Any other level keeps tables between writes, which an export that waits would hold.
+		e.body, _ = gzip.NewWriterLevel(e.w, gzip.StatelessCompression) // It fails only for an unknown level.
 	}
 	e.w.WriteHeader(http.StatusOK)
 }

@@ -16,7 +16,9 @@ func (s *server) job(w http.ResponseWriter, r *http.Request) error {
 	if err := readParams(r, append(req.ForJob(), waitOption(&req))...); err != nil {
 		return err
 	}
-	result, err := s.readJob(r, &req)
+	place := s.newReadPlace(r)
+	defer place.leave()
+	result, err := s.readJob(r, &req, place)
 	if err != nil {
 		return err
 	}
@@ -38,7 +40,9 @@ func (s *server) drawing(w http.ResponseWriter, r *http.Request) error {
 	if err := readParams(r, append(req.ForDrawing(), waitOption(&req))...); err != nil {
 		return err
 	}
-	result, err := s.readJob(r, &req)
+	place := s.newReadPlace(r)
+	defer place.leave()
+	result, err := s.readJob(r, &req, place)
 	if err != nil {
 		return err
 	}
@@ -54,7 +58,7 @@ func (s *server) drawing(w http.ResponseWriter, r *http.Request) error {
 }
 
 // readJob reads the job that the request's path names.
-func (s *server) readJob(r *http.Request, req *options.Request) (tasks.Result, error) {
+func (s *server) readJob(r *http.Request, req *options.Request, place *readPlace) (tasks.Result, error) {
 	id, err := tasks.ParseJobID(r.PathValue("id"))
 	if err != nil {
 		return tasks.Result{}, err
@@ -62,5 +66,7 @@ func (s *server) readJob(r *http.Request, req *options.Request) (tasks.Result, e
 	if err := s.pingBeforeWait(r, req); err != nil {
 		return tasks.Result{}, err
 	}
-	return s.client.Get(r.Context(), id, req.Query())
+	query := req.Query()
+	query.Reserve = place.reserve
+	return s.client.Get(r.Context(), id, query)
 }

@@ -29,6 +29,16 @@ func (s *server) results(w http.ResponseWriter, r *http.Request) error {
 		return body.flush()
 	}
 	var row tasks.Result // Sharing it saves an allocation for each result.
+	place := s.newReadPlace(r)
+	defer place.leave()
+	query.Reserve = func(bytes int) (int, error) {
+		row = tasks.Result{}
+		rows.Shrink()
+		if body.hasBegun() {
+			place.patience = 0 // It is too late for a 429.
+		}
+		return place.reserve(bytes)
+	}
 	written := 0
 	for result, err := range s.client.Results(r.Context(), r.PathValue("id"), query) {
 		if err != nil {

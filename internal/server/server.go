@@ -28,22 +28,27 @@ type Options struct {
 	MaxBytes   int64         // of one upload, both as sent and decompressed
 	MaxUploads int           // at once
 	MaxSilence time.Duration // of a client that should be sending or reading
+
+	MaxQueueTime time.Duration // of a request that waits for memory
 }
 
 // These are the limits, which docs/http.md and openapi.yaml state too.
 const (
-	defaultMaxBytes   = 4 << 30
-	defaultMaxUploads = 128
-	defaultMaxSilence = time.Minute
-	maxWait           = time.Hour
-	maxHeaderTime     = 10 * time.Second
-	maxHeaderBytes    = 64 << 10
+	defaultMaxBytes     = 4 << 30
+	defaultMaxUploads   = 128
+	defaultMaxSilence   = time.Minute
+	defaultMaxQueueTime = 30 * time.Second
+	maxWait             = time.Hour
+	maxHeaderTime       = 10 * time.Second
+	maxHeaderBytes      = 64 << 10
 )
 
 type server struct {
 	Options
 	client  *producer.Client
 	uploads chan struct{} // holds a value for each upload under way
+
+	uploadClasses, readClasses []*sizeClass
 }
 
 // A handler leaves its error to be answered, unless its reply has begun.
@@ -55,7 +60,14 @@ func New(client *producer.Client, opts Options) http.Handler {
 	opts.MaxBytes = cmp.Or(opts.MaxBytes, defaultMaxBytes)
 	opts.MaxUploads = cmp.Or(opts.MaxUploads, defaultMaxUploads)
 	opts.MaxSilence = cmp.Or(opts.MaxSilence, defaultMaxSilence)
-	s := &server{Options: opts, client: client, uploads: make(chan struct{}, opts.MaxUploads)}
+	opts.MaxQueueTime = cmp.Or(opts.MaxQueueTime, defaultMaxQueueTime)
+	s := &server{
+		Options:       opts,
+		client:        client,
+		uploads:       make(chan struct{}, opts.MaxUploads),
+		uploadClasses: uploadClasses(opts.MaxUploads),
+		readClasses:   readClasses(),
+	}
 
 	mux := http.NewServeMux()
 	methods := map[string][]string{} // by path

@@ -106,10 +106,14 @@ func (s *server) store(w http.ResponseWriter, r *http.Request, u *upload) (recei
 	body := s.openBody(w, r)
 	defer body.close()
 
+	place := &place{classes: s.uploadClasses}
+	defer place.leave()
+
 	var warned warnings
 	reading := u.InputOptions()
 	reading.Warn = warned.add
 	reading.MaxBytes = s.MaxBytes
+	reading.Reserve = func(bytes int) error { return place.growWithin(r.Context(), bytes, s.MaxQueueTime) }
 	opts := u.SubmitOptions(s.Retention)
 	opts.Warn = warned.add
 
