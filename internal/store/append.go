@@ -12,6 +12,10 @@ import (
 
 var appendStep = loadStep("append")
 
+// maxComparisons is how many submits may compare their jobs with stored ones at once.
+// Those may be the largest boards, however small a submit's own are.
+const maxComparisons = 2
+
 // spareEncoders are shared, so that a submit holds none while it waits for input.
 var spareEncoders = sync.Pool{New: func() any { return new(codec.Encoder) }}
 
@@ -108,18 +112,25 @@ func (b *Submission) appendAlone(ctx context.Context, chunk NewChunk) ([]Ticket,
 // unstoredJobs returns the jobs of a chunk that come after those that the batch
 // has. It fails with tasks.ErrConflict if the others are not the stored ones.
 func (b *Submission) unstoredJobs(ctx context.Context, chunk NewChunk) ([]tasks.Result, error) {
-	stored, err := b.store.readRange(ctx, b.Ref, chunk.Jobs, true)
-	if err != nil {
-		return nil, err
+	select {
+	case b.store.comparing <- struct{}{}:
+		defer func() { <-b.store.comparing }()
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
 	}
 	jobs, err := codec.Decode(nil, tasks.JobID{Batch: b.ID, Number: chunk.Jobs.Min}, chunk.input)
 	if err != nil {
 		return nil, err
 	}
-	if !new(codec.Encoder).SameJobs(stored, jobs[:len(stored)]) {
-		return nil, otherInputError(b.ID)
-	}
-	return jobs[len(stored):], nil
+	var encoder codec.Encoder
+	err = b.store.visitRange(ctx, b.Ref, chunk.Jobs, true, func(stored []tasks.Result) error {
+		if !encoder.SameJobs(stored, jobs[:len(stored)]) {
+			return otherInputError(b.ID)
+		}
+		jobs = jobs[len(stored):]
+		return nil
+	})
+	return jobs, err
 }
 
 func (b *Submission) appendCall(chunk NewChunk, group string, leads bool) call {

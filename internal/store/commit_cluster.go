@@ -68,7 +68,7 @@ func (s *Store) keyedResults(ctx context.Context, batch string, jobs tasks.Range
 	if err != nil || record.NoKeys {
 		return nil, err
 	}
-	return s.readRange(ctx, record.Ref, jobs, false)
+	return s.readRange(ctx, record.Ref, jobs)
 }
 
 func (l *Lease) assignedIDs() []tasks.JobID {

@@ -149,28 +149,40 @@ func cancelPending(results []tasks.Result) {
 }
 
 // readRange returns those of a few jobs that the batch has.
-func (s *Store) readRange(ctx context.Context, ref Ref, jobs tasks.Range, boards bool) ([]tasks.Result, error) {
+func (s *Store) readRange(ctx context.Context, ref Ref, jobs tasks.Range) ([]tasks.Result, error) {
+	var found []tasks.Result
+	err := s.visitRange(ctx, ref, jobs, false, func(results []tasks.Result) error {
+		found = append(found, results...)
+		return nil
+	})
+	return found, err
+}
+
+// visitRange is like readRange, but holds one chunk at a time. The results are valid during their visit.
+func (s *Store) visitRange(
+	ctx context.Context, ref Ref, jobs tasks.Range, boards bool, visit func([]tasks.Result) error,
+) error {
 	const chunksAtOnce = 4
-	var found, buffer []tasks.Result
+	var buffer []tasks.Result
 	var page Page
-	for next := jobs.Min; next <= jobs.Max; next = jobs.Min + len(found) {
+	for next := jobs.Min; next <= jobs.Max; {
 		var err error
 		if !page.HasNext() {
 			page, err = s.Read(ctx, ReadParams{Ref: ref, Job: next, Chunks: chunksAtOnce, Boards: boards})
 		}
-		if err != nil {
-			return nil, err
-		}
-		if !page.HasNext() {
-			break
+		if err != nil || !page.HasNext() {
+			return err
 		}
 		results, err := page.Next(&buffer)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		found = append(found, results[:min(jobs.Max+1-next, len(results))]...)
+		if err := visit(results[:min(jobs.Max+1-next, len(results))]); err != nil {
+			return err
+		}
+		next += len(results)
 	}
-	return found, nil
+	return nil
 }
 
 // Forget frees the chunks that end before a job, which must be finished. Nobody can read them after that.

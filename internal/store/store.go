@@ -34,14 +34,17 @@ const Format = 2
 
 // A Store reads and changes the state in one Redis. It is safe for concurrent use.
 type Store struct {
-	conn *redisconn.Conn
+	conn      *redisconn.Conn
+	comparing chan struct{} // holds a value for each of the comparisons under way
 
 	mu        sync.Mutex
 	sentSteps map[*script]bool // those whose text Redis has been sent
 }
 
 // New returns the store that a connection leads to.
-func New(conn *redisconn.Conn) *Store { return &Store{conn: conn, sentSteps: map[*script]bool{}} }
+func New(conn *redisconn.Conn) *Store {
+	return &Store{conn: conn, comparing: make(chan struct{}, maxComparisons), sentSteps: map[*script]bool{}}
+}
 
 // A Ref names a batch. With an Epoch, it does not match a later batch of the same name.
 type Ref struct {
