@@ -82,6 +82,7 @@ func (r *chunkReader) readOrWait(ctx context.Context) error {
 		Chunks: r.chunksPerRead,
 		Boards: r.query.Puzzles,
 		Final:  r.query.Wait,
+		Room:   granted,
 	})
 	if r.query.Wait && errors.Is(err, tasks.ErrUnavailable) {
 		r.status.Stalled = stalledByOutage

@@ -2,7 +2,8 @@ package producer
 
 import "github.com/puzzleq/puzzleq/internal/store"
 
-// reserveForRead drops the last read, and asks the query's Reserve for as much again. It returns what was granted.
+// reserveForRead drops the last read, and asks the query's Reserve for as much again. It returns what was granted,
+// or 0 if the query has no Reserve.
 func (r *chunkReader) reserveForRead() (granted int, err error) {
 	return r.reserve(max(r.pageBytes, 1))
 }
@@ -16,7 +17,7 @@ func (r *chunkReader) reserveNothing() error {
 
 func (r *chunkReader) reserve(bytes int) (granted int, err error) {
 	if r.query.Reserve == nil {
-		return bytes, nil
+		return 0, nil
 	}
 	r.page = store.Page{}
 	r.buffer = nil

@@ -23,6 +23,7 @@ type ReadParams struct {
 	Chunks int  // the most to read
 	Boards bool // read the jobs' boards too
 	Final  bool // stop before a job that does not have its last status, or before its chunk
+	Room   int  // if the stored chunks take more bytes, the Page has nothing but its Bytes; 0 for no limit
 }
 
 // A Page is some chunks in a row, still encoded, with the state of their batch at the same moment.
@@ -38,7 +39,8 @@ type Page struct {
 	first  int // the first job of the next chunk
 	chunks []storedChunk
 
-	partial bool // its one chunk has pending jobs, at which a Final read must stop
+	partial  bool // its one chunk has pending jobs, at which a Final read must stop
+	withheld int  // the bytes of the chunks for which there was no room
 }
 
 // A storedChunk has its outcomes, its input or both.
@@ -51,9 +53,13 @@ func (s *Store) Read(ctx context.Context, params ReadParams) (Page, error) {
 		"count":  strconv.Itoa(params.Chunks),
 		"boards": strconv.FormatBool(params.Boards),
 		"final":  strconv.FormatBool(params.Final),
+		"room":   strconv.Itoa(params.Room),
 	}))
 	if err != nil {
 		return Page{}, err
+	}
+	if reply.has("withheld") {
+		return Page{withheld: reply.int("withheld")}, nil
 	}
 	page := Page{
 		Ref:      Ref{ID: params.Ref.ID, Epoch: reply["epoch"]},
@@ -100,7 +106,7 @@ func (p *Page) HasNext() bool { return len(p.chunks) > 0 }
 
 // Bytes returns the size of the stored chunks, and of the largest one unpacked.
 func (p *Page) Bytes() int {
-	stored, largest := 0, 0
+	stored, largest := p.withheld, 0
 	for _, chunk := range p.chunks {
 		stored += len(chunk.input) + len(chunk.outcomes)
 		largest = max(largest, codec.PlainSize(chunk.input)+codec.PlainSize(chunk.outcomes))

@@ -10,11 +10,13 @@
 --   boards  whether the caller wants the input even where there are outcomes
 --   final   whether the caller wants a chunk only once it is finished or canceled. It also gets a first chunk that
 --           waits for a kind, since that may last, and the chunk's other jobs are finished.
+--   room    the most bytes of chunks that the caller takes, or 0 for any number
 -- Reply: the fields
 --   epoch, total, sealed, canceled  those of the batch, and the rest of its status unless there is a whole chunk
 --   first, count                    the first chunk, and how many there are
 --   partial                         set if the one chunk is not final as asked, but waits for a kind
 --   outcomes:N, input:N             what is stored and wanted of the Nth
+--   withheld                        the bytes of the chunks, in place of all the above, if there is no room for them
 
 local args = require('args')
 local batch = require('batch')
@@ -72,5 +74,8 @@ if reply.count == 0 or reply.partial then
   for name, value in pairs(batch.status(record)) do
     reply[name] = value
   end
+end
+if args.room ~= '0' and bytes > tonumber(args.room) then
+  return fields.reply({withheld = bytes})
 end
 return fields.reply(reply)
