@@ -128,12 +128,15 @@ func countLines(t testing.TB, r io.Reader, want int) {
 	}
 }
 
-var peakKiBInStatus = regexp.MustCompile(`VmHWM:\s*(\d+)`)
-
 // peakMiB returns the most memory that a running process has had, on Linux. It is 0 once the process has exited.
-func peakMiB(p *os.Process) float64 {
+func peakMiB(p *os.Process) float64 { return statusMiB(p, "VmHWM") }
+
+// presentMiB is like peakMiB, for the memory that it has now.
+func presentMiB(p *os.Process) float64 { return statusMiB(p, "VmRSS") }
+
+func statusMiB(p *os.Process, field string) float64 {
 	status, _ := os.ReadFile("/proc/" + strconv.Itoa(p.Pid) + "/status")
-	match := peakKiBInStatus.FindSubmatch(status)
+	match := regexp.MustCompile(field + `:\s*(\d+)`).FindSubmatch(status)
 	if match == nil {
 		return 0
 	}

@@ -1,0 +1,79 @@
+//go:build linux
+
+package e2e
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/puzzleq/puzzleq/internal/testbed"
+)
+
+// These are the bounds that docs/operations.md gives. The binary is always built without the race detector.
+const (
+	hardJobMiB    = 600
+	idleWorkerMiB = 120
+	serverMiB     = 1024
+)
+
+// hardPacman returns a board on which rows of ghosts keep the two Pac-Men apart. At the largest
+// size, A* runs to the end of its patience, and then the plain search spends the default budget.
+func hardPacman(side int, wallShare float64) string {
+	random := rand.New(rand.NewPCG(1, 2))
+	rows := make([][]byte, side)
+	for i := range rows {
+		rows[i] = bytes.Repeat([]byte("."), side)
+		for col := range side {
+			if random.Float64() < wallShare {
+				rows[i][col] = 'X'
+			}
+		}
+	}
+	rows[0] = bytes.Repeat([]byte("G"), side)
+	rows[side/2] = rows[0]
+	rows[side/4][10] = 'P'
+	rows[side*3/4][side/2] = 'P'
+	return fmt.Sprintf("%d %[1]d\n%s\n", side, bytes.Join(rows, []byte("\n")))
+}
+
+// peaksUnder checks the most memory that a running process has had.
+func (p *process) peaksUnder(limitMiB float64) {
+	p.t.Helper()
+	peak := peakMiB(p.cmd.Process)
+	p.t.Logf("%s peaked at %.0f MiB", p, peak)
+	if peak == 0 || peak > limitMiB {
+		p.t.Errorf("want a peak of at most %.0f MiB", limitMiB)
+	}
+}
+
+func (p *process) isAsSmallAsAnIdleWorker() bool { return presentMiB(p.cmd.Process) < idleWorkerMiB }
+
+func TestAWorkerBoundsTheMemoryOfAHardJobAndReturnsIt(t *testing.T) {
+	u, _ := setUp(t)
+	worker := u.worker()
+	u.write("boards.txt", hardPacman(180, 0.05))
+	u.submit()
+	if got := u.run("results", "b", "--wait").out.String(); !strings.Contains(got, "spent its budget") {
+		t.Fatalf("the board is not hard: %s", got)
+	}
+	testbed.Eventually(t, "the idle worker is small", worker.isAsSmallAsAnIdleWorker)
+	worker.peaksUnder(hardJobMiB)
+}
+
+func TestAWorkerReturnsMemoryWhileItGoesOnWithSmallJobs(t *testing.T) {
+	u, _ := setUp(t)
+	worker := u.worker()
+	u.write("hard.txt", hardPacman(180, 0.05))
+	u.run("submit", "--wait", "--max-states", "3000000", "hard.txt")
+	u.boards(testbed.Jobs(t, "pacman", 8, 100))
+	testbed.Eventually(t, "the busy worker is small", func() bool {
+		u.want(0, "submit", "--wait", "boards.txt")
+		return worker.isAsSmallAsAnIdleWorker()
+	})
+	if peak := peakMiB(worker.cmd.Process); peak < idleWorkerMiB {
+		t.Errorf("the worker only ever had %.0f MiB", peak)
+	}
+}
