@@ -259,7 +259,7 @@ paths:
   /readyz:
     get:
       operationId: checkReady
-      summary: Check that the server reaches Redis
+      summary: Check that the server reaches a Redis that takes writes
       security: []
       responses:
         "200": { $ref: "#/components/responses/Text" }
@@ -334,10 +334,11 @@ components:
         - 403: another site's page, or an unknown host
         - 404: no such batch, job or route
         - 405: a method that the route does not take
-        - 408, 413, 415, 429: an upload that is silent, too large, in another encoding than gzip, or one too many
+        - 408, 413, 415: an upload that is silent, too large, or in another encoding than gzip
+        - 429: one upload too many, or a request that has waited 30 seconds for memory
         - 409: the name holds other input, or the batch is not fully submitted
         - 500: damaged or lost data, or a fault that the server's log explains
-        - 503: Redis is out of reach, or the server is stopping
+        - 503: Redis is out of reach or takes no writes, or the server is stopping
         - 507: Redis has no room
       content:
         application/problem+json:
