@@ -19,7 +19,8 @@ func malformedPuzzles(t *testing.T) map[string]solver.Puzzle {
 	testbed.Must(t, err)
 	numbers := []int{1, 1, 1, 1, 1, 2}
 	puzzle := func(kind *grid.Kind, rows, cols int, cells string, params ...int) solver.Puzzle {
-		return solver.Puzzle{Kind: kind, Board: grid.Board{Rows: rows, Cols: cols, Cells: []byte(cells), Params: params}}
+		board := grid.Board{Rows: rows, Cols: cols, Cells: []byte(cells), Params: params}
+		return solver.Puzzle{Kind: kind, Board: board}
 	}
 	return map[string]solver.Puzzle{
 		"takes 6 numbers after its rows, not 0": puzzle(rectangle, 1, 2, "00"),

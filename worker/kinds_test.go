@@ -18,7 +18,7 @@ import (
 
 // startKnowing runs a one-slot worker that knows only some kinds, and fails the test if it is given another.
 // It pauses before each job that is named slow, so that its chunk is split.
-func startKnowing(t *testing.T, redis tasks.Redis, kinds ...string) (stop func()) {
+func startKnowing(t *testing.T, redis tasks.Redis, kinds ...string) {
 	t.Helper()
 	w, err := worker.New(t.Context(), worker.Options{Redis: redis, Concurrency: 1, Logger: testbed.Logger(t)})
 	testbed.Must(t, err)
@@ -31,7 +31,7 @@ func startKnowing(t *testing.T, redis tasks.Redis, kinds ...string) (stop func()
 			time.Sleep(150 * time.Millisecond)
 		}
 	})
-	return run(t, w)
+	run(t, w)
 }
 
 func awaitStall(t *testing.T, client *producer.Client, finished int, reason string) {
@@ -73,7 +73,8 @@ func TestAnUnknownKindStopsOnlyItsOwnJobs(t *testing.T) {
 		}
 
 		id := tasks.JobID{Batch: "b", Number: 3}
-		if job, err := client.Get(ctx, id, producer.Query{}); job.Status != tasks.Pending || job.KindName() != "pinball" {
+		job, err := client.Get(ctx, id, producer.Query{})
+		if job.Status != tasks.Pending || job.KindName() != "pinball" {
 			t.Errorf("got %+v, %v", job, err)
 		}
 		if _, err := client.Get(ctx, id, producer.Query{Puzzles: true}); !errors.Is(err, tasks.ErrUnreadable) {

@@ -207,7 +207,7 @@ func testClusterFailover(t *testing.T, how failure) {
 		u.midChunk(cluster.shardOf("b").master, worker)
 		before := cluster.listeners("puzzleq:changed")
 		waiter := u.start("results", "b", "--wait", "--json", "--timeout", resumeTimeout)
-		testbed.Eventually(t, "the waiter listens", func() bool { return cluster.listeners("puzzleq:changed") > before })
+		testbed.Eventually(t, "it listens", func() bool { return cluster.listeners("puzzleq:changed") > before })
 		s.awaitInStep(t)
 		heal := failOver(t, cluster, s, how.then(func() { worker.signal(syscall.SIGCONT) }))
 		well := time.Now()

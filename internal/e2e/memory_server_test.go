@@ -40,9 +40,9 @@ type loadedServer struct {
 	address string
 }
 
-func (u *user) loadedServer(flags ...string) loadedServer {
+func (u *user) loadedServer() loadedServer {
 	address := freeAddress(u.t)
-	p := u.start(append([]string{"serve", "--listen", address}, flags...)...).says(address)
+	p := u.start("serve", "--listen", address).says(address)
 	return loadedServer{process: p, address: address}
 }
 

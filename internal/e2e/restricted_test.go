@@ -202,7 +202,7 @@ func TestARedisThatCannotSaveCanBeRead(t *testing.T) {
 	testbed.Must(t, os.Mkdir(filepath.Join(server.Dir, "dump.rdb"), 0o700)) // No file can take a folder's place.
 	testbed.Must(t, server.Client.BgSave(t.Context()).Err())
 	testbed.Eventually(t, "the save has failed", func() bool { return server.Client.Ping(t.Context()).Err() != nil })
-	u.canOnlyRead(want, "MISCONF")
+	u.canOnlyRead(want, "cannot save to its disk")
 }
 
 func TestWaitingForAReplica(t *testing.T) {

@@ -107,7 +107,8 @@ func TestAnyKindNameCanBeScraped(t *testing.T) {
 	for _, kind := range []string{"", "unknown", "\xfe", "\xff"} {
 		results[tasks.KindStatus{Kind: kind, Status: tasks.Invalid}] = 1
 	}
-	handler := metrics.Worker(func() tasks.Totals { return tasks.Totals{Results: results} }, func() error { return nil })
+	totals := func() tasks.Totals { return tasks.Totals{Results: results} }
+	handler := metrics.Worker(totals, func() error { return nil })
 	if got := scrapeSum(t, handler, "puzzleq_worker_jobs_total"); got != 4 {
 		t.Errorf("got %v, want 4", got)
 	}

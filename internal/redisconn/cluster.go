@@ -117,8 +117,13 @@ func (w *slotWatcher) askOnNewConnection(ctx context.Context, address string) sl
 		MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},
 	})
 	context.AfterFunc(ctx, func() { _ = node.Close() })
-	slots, err := node.ClusterSlots(ctx).Result()
-	return slotsReply{slots: slots, err: err}
+	return askForSlots(ctx, node.Process)
+}
+
+func askForSlots(ctx context.Context, send redis.ProcessHook) slotsReply {
+	cmd := redis.NewClusterSlotsCmd(ctx, "cluster", "slots")
+	err := send(ctx, cmd)
+	return slotsReply{slots: cmd.Val(), err: err}
 }
 
 // noteSlots tells each node's hook whether a new map lists it.

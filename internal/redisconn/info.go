@@ -45,18 +45,6 @@ func (c *Conn) forEachMaster(ctx context.Context, visit func(context.Context, *r
 	return visit(ctx, c.Client.(*redis.Client))
 }
 
-// pingAndReadAll reads all the usual sections. The PING reports the refusals that parseInfo passes over.
-func pingAndReadAll(ctx context.Context, server *redis.Client) (info, error) {
-	pipe := server.Pipeline()
-	ping := pipe.Ping(ctx)
-	all := pipe.Info(ctx, "default")
-	_, _ = pipe.Exec(ctx) // Each command keeps its own error.
-	if err := ping.Err(); err != nil {
-		return nil, err
-	}
-	return parseInfo(all)
-}
-
 // readMemoryAndReplication costs Redis less than all sections do. Redis 6.2 takes one section in a command.
 func readMemoryAndReplication(ctx context.Context, server *redis.Client) (info, error) {
 	pipe := server.Pipeline()

@@ -54,11 +54,7 @@ func (h *nodeHook) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.Pro
 
 // readShards answers CLUSTER SHARDS from the reply to CLUSTER SLOTS.
 func (h *nodeHook) readShards(ctx context.Context, cmd *redis.ClusterShardsCmd, send redis.ProcessHook) error {
-	reply := h.watcher.readSlots(ctx, h.address, func() slotsReply {
-		own := redis.NewClusterSlotsCmd(ctx, "cluster", "slots")
-		err := send(ctx, own)
-		return slotsReply{slots: own.Val(), err: err}
-	})
+	reply := h.watcher.readSlots(ctx, h.address, func() slotsReply { return askForSlots(ctx, send) })
 	if reply.err != nil {
 		return reply.err
 	}
@@ -107,7 +103,7 @@ func (h *nodeHook) noteListed(isListed bool) {
 	h.wasListed = h.wasListed || isListed
 	if h.dropped {
 		for conn := range h.conns {
-			go conn.Close() // Under TLS this writes, which may block.
+			go func() { _ = conn.Close() }() // Under TLS this writes, which may block.
 		}
 		clear(h.conns)
 	}

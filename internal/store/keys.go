@@ -87,7 +87,7 @@ const (
 	systemKey     = "puzzleq:{index}:system"       // hash: the backlog, the totals of work done, the last sweep
 	batchesKey    = "puzzleq:{index}:batches"      // sorted set: batches, by when they were created
 	dueKey        = "puzzleq:{index}:due"          // sorted set: batches, by when they should next be swept
-	unfinishedKey = "puzzleq:{index}:unfinished"   // sorted set: batches that have not ended, by when they were last read
+	unfinishedKey = "puzzleq:{index}:unfinished"   // sorted set: unended batches, by when they were last read
 	sharesKey     = "puzzleq:{index}:standing"     // hash: where each batch stands, as its share of the backlog
 	workersKey    = "puzzleq:{index}:workers"      // hash: each worker's last report
 	aliveKey      = "puzzleq:{index}:alive"        // sorted set: workers, by when they will count as dead
