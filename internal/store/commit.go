@@ -27,6 +27,7 @@ const maxKeysInStep = 256
 // chunk once, but the caller cannot tell that from a lease that it really lost.
 func (l *Lease) Commit(ctx context.Context) ([]Ticket, error) {
 	commit := l.chunkCall(commitStep, named{
+		"jobs":         strconv.Itoa(len(l.results)),
 		"outcomes":     l.buffers.encoder.Outcomes(l.results),
 		"has_failed":   strconv.FormatBool(hasFailed(l.results)),
 		"needed_kind":  neededKind(l.results),
@@ -115,9 +116,13 @@ func (l *Lease) commitInTransaction(ctx context.Context, commit call) (fields, e
 	}
 }
 
+func (l *Lease) checkCall() call {
+	return l.chunkCall(checkLeaseStep, named{"jobs": strconv.Itoa(len(l.results))})
+}
+
 // watchAndCheck starts the WATCH and then checks the lease, in one round trip.
 func (l *Lease) watchAndCheck(ctx context.Context, tx *redis.Tx) error {
-	check := l.chunkCall(checkLeaseStep, nil)
+	check := l.checkCall()
 	pipe := tx.Pipeline()
 	pipe.Do(ctx, "watch", l.ref.recordKey(), l.ref.chunkKey(l.first))
 	l.store.send(ctx, pipe, check)

@@ -23,7 +23,7 @@ func (l *Lease) commitInCluster(ctx context.Context, commit call) (fields, error
 }
 
 func (l *Lease) writeKeysThenCommit(ctx context.Context, commit call) (fields, error) {
-	if err := l.store.run(ctx, l.chunkCall(checkLeaseStep, nil)).Err(); err != nil {
+	if err := l.store.run(ctx, l.checkCall()).Err(); err != nil {
 		return nil, err
 	}
 	pipe := l.store.conn.Client.Pipeline()

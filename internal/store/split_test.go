@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"cmp"
 	"errors"
 	"math/rand/v2"
 	"slices"
@@ -152,6 +153,33 @@ func TestAReaderGetsNoJobTwiceIfASplitIsUndone(t *testing.T) {
 	got, err := testbed.Lines(b.client.Results(t.Context(), "b", producer.Query{Wait: true, Waiting: failOver}))
 	testbed.Must(t, err)
 	testbed.SameLines(t, got, testbed.Undisturbed(t, "b", b.jobs))
+}
+
+func TestAPieceCannotBeCommittedIfItsSplitIsUndone(t *testing.T) {
+	for name, done := range map[string]int{"the running job": 0, "the jobs that are done": 10} {
+		t.Run(name, func(t *testing.T) {
+			b := newBed(t)
+			const chunk = "puzzleq:batch:{b}:chunk:1"
+			lease := b.solve()
+			claimed := b.redis.Client.HGetAll(t.Context(), chunk).Val()
+			piece := cmp.Or(b.split(lease, done, 100), lease)
+
+			b.redis.Client.Del(t.Context(), chunk, "puzzleq:batch:{b}:waiting")
+			b.redis.Client.HSet(t.Context(), chunk, claimed)
+			for _, first := range b.chunks("chunks")[1:] {
+				b.redis.Client.Del(t.Context(), "puzzleq:batch:{b}:chunk:"+first)
+				b.redis.Client.ZRem(t.Context(), "puzzleq:batch:{b}:chunks", first)
+				b.redis.Client.ZRem(t.Context(), "puzzleq:batch:{b}:leases", first)
+			}
+			if _, err := piece.Commit(t.Context()); !errors.Is(err, store.ErrLeaseLost) {
+				t.Fatalf("got %v, want ErrLeaseLost", err)
+			}
+			_, err := lease.Release(t.Context(), true)
+			testbed.Must(t, err)
+			b.commit(b.solve())
+			b.whole()
+		})
+	}
 }
 
 func TestEveryPieceInheritsTheDeaths(t *testing.T) {

@@ -5,13 +5,14 @@
 -- Arguments:
 --   epoch  the batch's epoch
 --   first  the chunk
+--   jobs   how many jobs the caller takes it to have
 --   token  that of the caller's claim
 -- Reply: OK.
 
 local args = require('args')
 local lease = require('lease')
 
-local _, refusal = lease.check(args.first)
+local _, refusal = lease.checkWhole(args.first, args.jobs)
 if refusal then
   return refusal
 end

@@ -12,7 +12,7 @@
 --   failed         gains the chunk, if it has failed jobs
 -- Arguments:
 --   batch, epoch  the batch's name and epoch
---   first         the chunk
+--   first, jobs   the chunk, and how many jobs the caller takes it to have
 --   token         that of the caller's claim
 --   outcomes      the encoded results of all the chunk's jobs
 --   has_failed    whether any of those failed
@@ -33,7 +33,7 @@ local rate = require('rate')
 local tickets = require('tickets')
 local waiting = require('waiting')
 
-local record, refusal = lease.check(args.first)
+local record, refusal = lease.checkWhole(args.first, args.jobs)
 if refusal then
   return refusal
 end

@@ -56,6 +56,16 @@ function lease.check(first)
   return record
 end
 
+-- checkWhole is check for a caller who has results for so many jobs. If a failover has undone its split, those are
+-- only a part of the chunk.
+function lease.checkWhole(first, jobs)
+  local record, refusal = lease.check(first)
+  if record and chunks.jobs(first) ~= tonumber(jobs) then
+    return nil, refuse.leaseLost()
+  end
+  return record, refusal
+end
+
 function lease.extend(first)
   redis.call('ZADD', keys.leases, clock.now() + const.leaseMillis, first)
 end
