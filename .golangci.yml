@@ -34,7 +34,7 @@ linters:
           list-mode: strict
           allow: [$gostd]
         solver:
-          files: ["**/solver/**", "!$test"]
+          files: ["**/solver/**", "!**/solver/kindtest/*.go", "!$test"]
           list-mode: strict
           allow: [$gostd, github.com/puzzleq/puzzleq/solver]
         tasks:
@@ -96,6 +96,8 @@ linters:
             - { pkg: github.com/puzzleq/puzzleq/solver/marble, desc: work from grid.Kind }
             - { pkg: github.com/puzzleq/puzzleq/solver/pacman, desc: work from grid.Kind }
             - { pkg: github.com/puzzleq/puzzleq/solver/rectangle, desc: work from grid.Kind }
+            - { pkg: github.com/puzzleq/puzzleq/solver/rushhour, desc: work from grid.Kind }
+            - { pkg: github.com/puzzleq/puzzleq/solver/sokoban, desc: work from grid.Kind }
   exclusions:
     rules:
       - linters: [errcheck]

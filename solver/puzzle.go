@@ -17,11 +17,18 @@ type Puzzle struct {
 }
 
 // NewPuzzle makes a valid puzzle from its rows, one character a cell, and the
-// numbers that follow them in the kind's judge format.
+// numbers that follow them in the kind's judge format. The rows may also be in the kind's own text format.
 func NewPuzzle(kind string, rows []string, params ...int) (Puzzle, error) {
 	named, err := KindNamed(kind)
 	if err != nil {
 		return Puzzle{}, err
+	}
+	if named.ReadText != nil {
+		reading := named.ReadText(grid.Lines(rows, true))
+		if reading.Lines == len(rows) && len(reading.Board.Cells) > 0 && len(params) == 0 {
+			p := Puzzle{Kind: named, Board: reading.Board}
+			return p, p.Check()
+		}
 	}
 	board := grid.Board{Rows: len(rows), Cells: []byte(strings.Join(rows, "")), Params: params}
 	if len(rows) > 0 {
@@ -102,50 +109,4 @@ func (p Puzzle) describeUnknownCell() string {
 	at := slices.IndexFunc(p.Cells, isUnknown)
 	row, col := at/p.Cols+1, at%p.Cols+1
 	return fmt.Sprintf("%q in row %d, column %d is not a %s cell", p.Cells[at:at+1], row, col, p.Kind.Name)
-}
-
-// An IllegalMoveError is a move that the rules do not allow.
-type IllegalMoveError struct {
-	Move   int // counted from 1
-	Reason string
-}
-
-func (e *IllegalMoveError) Error() string {
-	return fmt.Sprintf("illegal at move %d: %s", e.Move, e.Reason)
-}
-
-// Replay plays a path by the puzzle's rules and reports whether it wins. If
-// show is not nil, it sees the pieces at the start and after each move, and
-// must not keep the slice. A path that breaks the rules, or goes on after the
-// win, gives an *IllegalMoveError.
-func (p Puzzle) Replay(path string, show func([]grid.Piece)) (won bool, err error) {
-	if err := p.Check(); err != nil {
-		return false, err
-	}
-	if err := checkPlainRules(p.Kind); err != nil {
-		return false, err
-	}
-	pieces := p.Kind.Pieces(p.Board)
-	for made := 0; ; made++ {
-		if show != nil {
-			show(pieces)
-		}
-		won = p.Kind.Won(p.Board, pieces)
-		if made == len(path) {
-			return won, nil
-		}
-		letter := path[made : made+1]
-		dir := strings.IndexByte(p.Kind.Letters, path[made])
-		if dir < 0 {
-			reason := fmt.Sprintf("%q is not one of %s", letter, p.Kind.Letters)
-			return false, &IllegalMoveError{Move: made + 1, Reason: reason}
-		}
-		if won {
-			return false, &IllegalMoveError{Move: made + 1, Reason: "the puzzle is already won"}
-		}
-		allowed := p.Kind.Move(p.Board, pieces, grid.Direction(dir))
-		if !allowed {
-			return false, &IllegalMoveError{Move: made + 1, Reason: letter + " is not allowed there"}
-		}
-	}
 }

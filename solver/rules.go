@@ -10,11 +10,14 @@ import (
 	"github.com/puzzleq/puzzleq/solver/grid"
 )
 
-// directions is how many letters a kind has.
+// directions is how many letters a kind with Move has.
 const directions = 4
 
 // checkPlainRules fails unless a kind has all that a replay needs.
 func checkPlainRules(kind *grid.Kind) error {
+	if kind.Rules != nil || kind.Move == nil && kind.NewPlanner == nil {
+		return checkRules(kind)
+	}
 	if len(kind.Letters) != directions || kind.Pieces == nil || kind.Move == nil || kind.Won == nil {
 		return fmt.Errorf("the kind %.40q needs %d Letters, Pieces, Move and Won to replay a path",
 			kind.Name, directions)
@@ -24,8 +27,18 @@ func checkPlainRules(kind *grid.Kind) error {
 
 // checkFastRules fails unless a kind has all that a search needs.
 func checkFastRules(kind *grid.Kind) error {
+	if kind.Rules != nil {
+		return checkRules(kind)
+	}
 	if len(kind.Letters) != directions || kind.NewPlanner == nil {
 		return fmt.Errorf("the kind %.40q needs %d Letters and NewPlanner to be solved", kind.Name, directions)
+	}
+	return nil
+}
+
+func checkRules(kind *grid.Kind) error {
+	if kind.Rules == nil || kind.Rules.Moves == nil || kind.Rules.Won == nil {
+		return fmt.Errorf("the kind %.40q needs Rules with Moves and Won", kind.Name)
 	}
 	return nil
 }
@@ -72,8 +85,18 @@ func changedRule(a, b *grid.Kind) string {
 		return "Won"
 	case !sameCode(a.NewPlanner, b.NewPlanner):
 		return "NewPlanner"
+	case !sameRules(a.Rules, b.Rules):
+		return "Rules"
 	}
 	return ""
+}
+
+func sameRules(a, b *grid.Rules) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	samePlain := sameCode(a.Moves, b.Moves) && sameCode(a.Won, b.Won) && sameCode(a.Bound, b.Bound)
+	return samePlain && sameCode(a.NewFast, b.NewFast)
 }
 
 // sameCode reports whether two functions have the same code. A built-in kind's closures always hold the same values.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/puzzleq/puzzleq/solver/grid"
 )
 
 // A Status is where a job stands.
@@ -33,12 +35,12 @@ func (s Status) HasPath() bool { return s == Solved || s == OverLimit }
 // An Outcome is what became of a job.
 type Outcome struct {
 	Status Status
-	Path   string // a shortest path, a letter per move
+	Path   string // a shortest path, as grid.Kind.SplitPath describes
 	Error  string // why the job is Invalid or Failed
 }
 
-// Moves returns the length of the path.
-func (o *Outcome) Moves() int { return len(o.Path) }
+// Moves returns the number of moves in the path.
+func (o *Outcome) Moves() int { return grid.CountMoves(o.Path) }
 
 // A Result is a job and its outcome. The job's board is there only where it was
 // asked for; its kind and labels always are.

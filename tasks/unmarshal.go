@@ -77,7 +77,7 @@ func (o *object) outcome() Outcome {
 	o.require("path")
 	outcome.Path = o.text("path")
 	if o.has("moves") && o.number("moves") != outcome.Moves() {
-		o.reject("moves", fmt.Sprintf("be %d, the length of the path", outcome.Moves()))
+		o.reject("moves", fmt.Sprintf("be %d, the number of moves in the path", outcome.Moves()))
 	}
 	return outcome
 }

@@ -1,10 +1,6 @@
 // Puzzleq solves grid puzzles in bulk, through a job queue in Redis.
 package main
 
-import (
-	"os"
+import "github.com/puzzleq/puzzleq/command"
 
-	"github.com/puzzleq/puzzleq/internal/cli"
-)
-
-func main() { os.Exit(cli.Main()) }
+func main() { command.Main() }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/puzzleq/puzzleq/solver"
+	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
@@ -60,7 +61,7 @@ func SpentBudget(outcome *tasks.Outcome) bool {
 // Verdict returns the status of a job with that shortest path.
 func Verdict(job *tasks.Job, path string) tasks.Status {
 	limit := job.Limit()
-	if limit > 0 && len(path) > limit {
+	if limit > 0 && grid.CountMoves(path) > limit {
 		return tasks.OverLimit
 	}
 	return tasks.Solved

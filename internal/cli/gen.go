@@ -83,7 +83,7 @@ func addGenFlags(cmd *cobra.Command, opts *gen.Options) {
 		},
 		options.Option{
 			Name:  "size",
-			Usage: "rows and columns, as a `SIZE` like 8, 8x12, 5..10 or 5..10x12 (default 10)",
+			Usage: "rows and columns, as a `SIZE` like 8, 8x12, 5..10 or 5..10x12 (default 10, or 6 for rushhour)",
 			Set:   optional(&opts.Size, gen.ParseSize),
 		},
 		options.Option{

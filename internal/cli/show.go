@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"time"
 
@@ -164,7 +165,8 @@ func (v *viewer) showResult(ctx context.Context, result *tasks.Result) error {
 func (v *viewer) drawLegalMoves(ctx context.Context, p solver.Puzzle, path string) error {
 	_, replayErr := p.Replay(path, nil)
 	if illegal, ok := errors.AsType[*solver.IllegalMoveError](replayErr); ok {
-		path = path[:illegal.Move-1]
+		legal := slices.Collect(p.Kind.SplitPath(path))[:illegal.Move-1]
+		path = p.Kind.JoinPath(legal)
 	}
 	if err := v.draw(ctx, p, path); err != nil {
 		return err

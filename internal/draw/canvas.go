@@ -46,7 +46,7 @@ func newCanvas(r *replay, scale int, color bool) *canvas {
 		}
 		tile := c.tile(symbol)
 		for at := range c.terrain {
-			if c.shows(symbol.Role, at/c.cols, at%c.cols) {
+			if c.shows(symbol, at/c.cols, at%c.cols) {
 				c.terrain[at] = tile
 			}
 		}
@@ -54,10 +54,10 @@ func newCanvas(r *replay, scale int, color bool) *canvas {
 	return c
 }
 
-// shows reports whether a tile shows a role. It takes one cell for a target, and half of the cells for any other role.
-func (c *canvas) shows(role grid.Role, row, col int) bool {
-	share := c.share(role, row, col, c.scale)
-	if role == grid.Target {
+// shows reports whether a tile shows a symbol. It takes one cell for a target, and half of the cells for any other.
+func (c *canvas) shows(symbol grid.Symbol, row, col int) bool {
+	share := c.share(func(ground *grid.Symbol) bool { return ground.Char == symbol.Char }, row, col, c.scale)
+	if symbol.Role == grid.Target {
 		return share > 0
 	}
 	return share >= 0.5
@@ -65,7 +65,10 @@ func (c *canvas) shows(role grid.Role, row, col int) bool {
 
 // tile draws every kind's floors and walls alike, and the rest by their letters.
 func (c *canvas) tile(symbol grid.Symbol) string {
+	dotIsTaken := c.ground['.'].Role != grid.Floor
 	switch {
+	case symbol.Role == grid.Floor && dotIsTaken:
+		return "  "
 	case symbol.Role == grid.Floor && c.color:
 		return "\x1b[2m· \x1b[0m"
 	case symbol.Role == grid.Floor:
@@ -75,9 +78,9 @@ func (c *canvas) tile(symbol grid.Symbol) string {
 	case symbol.Role == grid.Wall:
 		return "# "
 	case symbol.Role == grid.Mover:
-		return c.paint(symbol.Char, blackOnColor, symbol.Color)
+		return c.paint(symbol.Char, blackOnColor, colorOf(symbol))
 	}
-	return c.paint(symbol.Char, boldInColor, symbol.Color)
+	return c.paint(symbol.Char, boldInColor, colorOf(symbol))
 }
 
 // paint returns a tile that holds a character, in a style and a colour given as #rrggbb.
@@ -110,9 +113,9 @@ func (c *canvas) width() int { return tileWidth * c.cols }
 // frames returns the start, and at most that many positions after it.
 func (c *canvas) frames(most int) []frame {
 	frames := []frame{{caption: "start", lines: c.lines(0, 0)}}
-	movesPerFrame := divideUp(len(c.path), most)
-	for from := 0; from < len(c.path); from += movesPerFrame {
-		to := min(from+movesPerFrame, len(c.path))
+	movesPerFrame := divideUp(c.moves, most)
+	for from := 0; from < c.moves; from += movesPerFrame {
+		to := min(from+movesPerFrame, c.moves)
 		frames = append(frames, frame{caption: c.caption(from, to), lines: c.lines(from, to)})
 	}
 	return frames
@@ -121,9 +124,9 @@ func (c *canvas) frames(most int) []frame {
 // caption numbers the moves between two positions, and spells them if there is room.
 func (c *canvas) caption(from, to int) string {
 	span := fmt.Sprintf("%d-%d.", from+1, to)
-	caption := span + " " + c.path[from:to]
+	caption := span + " " + c.spell(from, to)
 	if to-from == 1 {
-		caption = fmt.Sprintf("%d. %s", to, c.path[from:to])
+		caption = fmt.Sprintf("%d. %s", to, c.spell(from, to))
 	}
 	if output.Width(caption) > max(c.width(), minCaptionWidth) {
 		return span
@@ -136,12 +139,17 @@ func (c *canvas) lines(from, to int) []string {
 	tiles := slices.Clone(c.terrain)
 	put := func(row, col int, tile string) { tiles[row/c.scale*c.cols+col/c.scale] = tile }
 	for i := range c.tracks {
-		c.trail(&c.tracks[i], from, to, put)
+		if c.hasTrail(i) {
+			c.trail(&c.tracks[i], from, to, put)
+		}
 	}
 	// The first piece is the one to watch, so it goes on top.
 	for _, t := range slices.Backward(c.tracks) {
-		tile := c.tile(t.Symbol)
+		if t.spots[to] == absent {
+			continue
+		}
 		top, left := int(t.spots[to].row), int(t.spots[to].col)
+		tile := c.tile(c.withGround(t.Symbol, top, left))
 		for row := range t.Height {
 			for col := range t.Width {
 				put(top+row, left+col, tile)
@@ -155,18 +163,34 @@ func (c *canvas) lines(from, to int) []string {
 	return lines
 }
 
+// withGround returns the symbol for a mover on the ground of some cell, if the kind has one, and otherwise the mover.
+func (c *canvas) withGround(mover grid.Symbol, row, col int) grid.Symbol {
+	parts := string([]byte{c.ground[c.At(row, col)].Char, mover.Char})
+	for _, symbol := range c.Kind.Symbols {
+		if symbol.Parts == parts {
+			return symbol
+		}
+	}
+	return mover
+}
+
 // trail puts an arrow on each cell that a piece's corner leaves. It stops at the edge if the piece wraps around.
 func (c *canvas) trail(t *track, from, to int, put func(row, col int, tile string)) {
 	var arrows [4]string
 	for dir := range arrows {
-		arrows[dir] = c.paint("^>v<"[dir], inColor, t.Color)
+		arrows[dir] = c.paint("^>v<"[dir], inColor, colorOf(t.Symbol))
 	}
 	for move := from; move < to; move++ {
-		dir := c.direction(move)
+		dir, ok := c.direction(t, move)
+		if !ok {
+			continue
+		}
 		down, right := dir.Delta()
 		at, end := t.spots[move], t.spots[move+1]
 		for at != end && c.Contains(int(at.row), int(at.col)) {
-			put(int(at.row), int(at.col), arrows[dir])
+			if c.role(int(at.row), int(at.col)) != grid.Target {
+				put(int(at.row), int(at.col), arrows[dir])
+			}
 			at.row += int16(down)
 			at.col += int16(right)
 		}

@@ -49,16 +49,21 @@ func (s *svg) keys(t *track) iter.Seq[key] {
 	}
 	return func(yield func(key) bool) {
 		m := motion{keyAt(0)} // the keys that are yet to be yielded
-		for move := range len(s.path) {
+		for move := range s.moves {
 			from, to := keyAt(move), keyAt(move+1)
 			if s.wraps(t, move) {
 				// The piece goes half a cell out by one edge, and jumps to half a cell outside the other.
-				down, right := s.direction(move).Delta()
+				dir, _ := s.direction(t, move)
+				down, right := dir.Delta()
 				dx, dy := right*unit/2, down*unit/2
 				halfway := from.moves + 0.5
 				leaves := key{moves: halfway, x: from.x + dx, y: from.y + dy}
 				enters := key{moves: halfway, x: to.x - dx, y: to.y - dy}
 				m = append(m, leaves, enters)
+			}
+			if t.jumps(move) {
+				halfway := from.moves + 0.5
+				m = append(m, key{moves: halfway, x: from.x, y: from.y}, key{moves: halfway, x: to.x, y: to.y})
 			}
 			last := len(m) - 1
 			if last > 0 && steady(m[last-1], m[last], to) {
@@ -101,7 +106,7 @@ func (m motion) pathData() []byte {
 
 // animate makes the enclosing element follow a motion.
 func (s *svg) animate(m motion) {
-	if s.path == "" {
+	if s.moves == 0 {
 		return
 	}
 	s.printf(`<animateTransform attributeName="transform" type="translate"`)
@@ -119,7 +124,7 @@ func (s *svg) animate(m motion) {
 }
 
 // duration is the length of the animation, in seconds.
-func (s *svg) duration() float64 { return float64(len(s.path))*s.step + restSeconds + readySeconds }
+func (s *svg) duration() float64 { return float64(s.moves)*s.step + restSeconds + readySeconds }
 
 // fraction is how far through the animation that many moves have been made.
 func (s *svg) fraction(moves float64) float64 { return moves * s.step / s.duration() }

@@ -2,6 +2,7 @@ package draw
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"html"
 	"io"
@@ -19,7 +20,12 @@ const (
 	wallColor  = "#566394"
 	textColor  = "#dfe4f5"
 	darkColor  = "#0a0d17"
+	plainColor = "#a0a8c0" // of a symbol that has none
 )
+
+const fontFamily = "ui-monospace,Menlo,Consolas,monospace"
+
+func colorOf(symbol grid.Symbol) string { return cmp.Or(symbol.Color, plainColor) }
 
 // A cell is unit wide in the board's own coordinates. The rest are pixels.
 const (
@@ -29,7 +35,8 @@ const (
 	minWidth      = 200
 	margin        = 14
 	captionHeight = 34
-	letterWidth   = 16
+	letterWidth   = 9
+	letterGap     = 7  // between two moves
 	countWidth    = 76 // of the number of moves in the caption
 )
 
@@ -49,7 +56,7 @@ func SVG(w io.Writer, p solver.Puzzle, path string) error {
 	s := svg{
 		replay: r,
 		cell:   min(maxCellSize, maxBoardSize/float64(max(p.Rows, p.Cols))),
-		step:   stepSeconds(len(path)),
+		step:   stepSeconds(r.moves),
 	}
 	s.document()
 	_, err = w.Write(s.out.Bytes())
@@ -82,13 +89,13 @@ func (s *svg) document() {
 	width := max(boardWidth+2*margin, minWidth)
 	height := boardHeight + 2*margin
 	title := fmt.Sprintf("%s, %d x %d", html.EscapeString(s.Kind.Name), s.Rows, s.Cols)
-	captioned := s.won || s.path != ""
+	captioned := s.won || s.moves > 0
 	if captioned {
-		title += ", " + output.Moves(len(s.path))
+		title += ", " + output.Moves(s.moves)
 		height += captionHeight
 	}
 	s.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d"`, width, height)
-	s.printf(` role="img" data-moves="%d" data-step-seconds="%g">`+"\n", len(s.path), s.step)
+	s.printf(` role="img" data-moves="%d" data-step-seconds="%g">`+"\n", s.moves, s.step)
 	s.printf("<title>%s</title>\n", title)
 
 	panel := roundedPanel(width, height)
@@ -97,6 +104,7 @@ func (s *svg) document() {
 	s.printf(`<g transform="translate(%d %d) scale(%.6g)" stroke-linejoin="round">`+"\n", left, margin, s.cell/unit)
 	s.terrain()
 	s.pieces()
+	s.coveredTargets()
 	s.printf("</g>\n")
 
 	// A frame on top hides the pieces that leave by an edge. A clip path would need
@@ -121,91 +129,40 @@ func roundedPanel(width, height int) string {
 // and lines have a least size in pixels, so that they show on a large board.
 func (s *svg) pixel() float64 { return unit / s.cell }
 
-// pieces draws the targets and trails, and the movers above them.
-func (s *svg) pieces() {
-	motions := make([]motion, len(s.tracks))
-	for i := range s.tracks {
-		t := &s.tracks[i]
-		if t.Role != grid.Mover {
-			s.target(t)
-			continue
-		}
-		motions[i] = s.motion(t)
-		offset := float64(2*i-1) * 0.6 // Trails that share a line lie side by side.
-		s.trail(t, motions[i], offset)
-	}
-	// The first mover is the one to watch, so it goes on top.
-	for i := len(s.tracks) - 1; i >= 0; i-- {
-		t := &s.tracks[i]
-		if t.Role == grid.Mover {
-			s.mover(t, motions[i])
-		}
-	}
-}
-
-func (s *svg) target(t *track) {
-	s.printf(`<g transform="translate(%d %d)"`, t.Col*unit, t.Row*unit)
-	s.printf(` fill="%s" fill-opacity=".2" stroke="%[1]s" stroke-width="%.3g">`, t.Color, 2*s.pixel())
-	s.block(t)
-	s.printf("</g>\n")
-}
-
-// trail draws the line that the middle of a mover follows, moved down and right by offset.
-func (s *svg) trail(t *track, m motion, offset float64) {
-	if s.path == "" {
-		return
-	}
-	x := float64(t.Width*unit)/2 + offset
-	y := float64(t.Height*unit)/2 + offset
-	s.printf(`<path transform="translate(%.5g %.5g)" fill="none" stroke="%s" stroke-opacity=".55"`, x, y, t.Color)
-	s.printf(` stroke-width="%.3g" stroke-linecap="round" d="%s"/>`+"\n", max(0.8, s.pixel()), m.pathData())
-}
-
-// mover draws a ball for a piece that is written in the cells, and a block for one that has a size of its own.
-func (s *svg) mover(t *track, m motion) {
-	s.printf(`<g transform="translate(%d %d)" fill="%s">`, t.Col*unit, t.Row*unit, t.Color)
-	if s.At(t.Row, t.Col) == t.Char {
-		s.ball()
-	} else {
-		s.block(t)
-	}
-	s.animate(m)
-	s.printf("</g>\n")
-}
-
-func (s *svg) ball() {
-	s.printf(`<circle cx="5" cy="5" r="%.3g"/>`, max(3.6, 4*s.pixel()))
-	s.printf(`<circle cx="3.8" cy="3.7" r="1" fill="#fff" fill-opacity=".55"/>`)
-}
-
-func (s *svg) block(t *track) {
-	fullWidth, fullHeight := float64(t.Width*unit), float64(t.Height*unit)
-	width := max(fullWidth-2, 9*s.pixel())
-	height := max(fullHeight-2, 9*s.pixel())
-	s.printf(`<rect x="%.5g" y="%.5g" width="%.5g" height="%.5g" rx="2"/>`,
-		(fullWidth-width)/2, (fullHeight-height)/2, width, height)
-}
-
-// caption writes the number of moves, and their letters if there is room.
+// caption writes the number of moves, and their names if there is room.
 func (s *svg) caption(width, baseline int) {
-	s.printf(`<g font-family="ui-monospace,Menlo,Consolas,monospace" font-size="14" fill="%s">`, textColor)
-	s.printf(`<text x="%d" y="%d" fill-opacity=".7">%s</text>`, margin+2, baseline, output.Moves(len(s.path)))
-	left := width - margin - len(s.path)*letterWidth
-	if s.path != "" && left >= margin+countWidth {
-		s.letters(left, baseline)
+	s.printf(`<g font-family="%s" font-size="14" fill="%s">`, fontFamily, textColor)
+	s.printf(`<text x="%d" y="%d" fill-opacity=".7">%s</text>`, margin+2, baseline, output.Moves(s.moves))
+	left := width - margin - s.moves*s.nameWidth()
+	if s.moves > 0 && left >= margin+countWidth {
+		s.names(left, baseline)
 	}
 	s.printf("</g>\n")
 }
 
-// letters spells the path, above a bar that grows under each letter as it is played.
-func (s *svg) letters(left, baseline int) {
-	lastMove := s.fraction(float64(len(s.path)))
-	s.printf(`<rect x="%d" y="%d" width="0" height="3" rx="1.5" fill="%s">`, left, baseline+6, s.tracks[0].Color)
-	s.printf(`<animate attributeName="width" values="0;%d;%[1]d;0;0"`, len(s.path)*letterWidth)
+// nameWidth returns the room that the caption gives each move.
+func (s *svg) nameWidth() int {
+	longest := 1
+	for _, word := range s.words {
+		longest = max(longest, len(word))
+	}
+	return longest*letterWidth + letterGap
+}
+
+// names spells the path, above a bar that grows under each move as it is played.
+func (s *svg) names(left, baseline int) {
+	color := textColor
+	if len(s.tracks) > 0 {
+		color = colorOf(s.tracks[0].Symbol)
+	}
+	width := s.nameWidth()
+	lastMove := s.fraction(float64(s.moves))
+	s.printf(`<rect x="%d" y="%d" width="0" height="3" rx="1.5" fill="%s">`, left, baseline+6, color)
+	s.printf(`<animate attributeName="width" values="0;%d;%[1]d;0;0"`, s.moves*width)
 	s.printf(` keyTimes="0;%.6g;%.6g;%.6[2]g;1"`, lastMove, s.rewind())
 	s.printf(` dur="%.6gs" repeatCount="indefinite"/></rect>`, s.duration())
-	for i, letter := range s.path {
-		middle := left + i*letterWidth + letterWidth/2
-		s.printf(`<text x="%d" y="%d" text-anchor="middle">%c</text>`, middle, baseline, letter)
+	for i := range s.moves {
+		middle := left + i*width + width/2
+		s.printf(`<text x="%d" y="%d" text-anchor="middle">%s</text>`, middle, baseline, s.spell(i, i+1))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/puzzleq/puzzleq/solver/grid"
 )
@@ -21,6 +22,7 @@ const (
 	ghostFigure = "m-3.4 3.6v-3.8a3.4 3.4 0 0 1 6.8 0v3.8l-1.7-1.2-1.7 1.2-1.7-1.2z"
 	eyesFigure  = "m-1.3-.8v.4m2.6 0v-.4"
 	holeFigure  = "m-4.2 0a4.2 4.2 0 0 0 8.4 0a4.2 4.2 0 0 0-8.4 0z"
+	dotFigure   = "m-1.7 0a1.7 1.7 0 0 0 3.4 0a1.7 1.7 0 0 0-3.4 0z"
 )
 
 // terrain draws the cells, which never change.
@@ -34,21 +36,33 @@ func (s *svg) terrain() {
 	for _, symbol := range s.Kind.Symbols {
 		switch {
 		case symbol.Role == grid.Hazard && !detailed:
-			s.area(grid.Hazard, symbol.Color)
+			s.area(grid.Hazard, colorOf(symbol))
 		case symbol.Role == grid.Hazard:
-			s.stamp(symbol, `fill="`+symbol.Color+`"`, ghostFigure)
+			s.stamp(symbol, `fill="`+colorOf(symbol)+`"`, ghostFigure)
 			s.stamp(symbol, `stroke="#fff" stroke-width="1.6" stroke-linecap="round"`, eyesFigure)
 		case symbol.Role == grid.Target:
-			s.stamp(symbol, `fill="`+darkColor+`" stroke="`+symbol.Color+`" stroke-width=".9"`, holeFigure)
+			s.stamp(symbol, `fill="`+darkColor+`" stroke="`+colorOf(symbol)+`" stroke-width=".9"`, holeFigure)
 		}
 	}
 }
 
-// stamp draws a figure from the middle of every cell that holds a symbol.
+// coveredTargets marks the targets that movers may rest on, above the movers.
+func (s *svg) coveredTargets() {
+	for _, symbol := range s.Kind.Symbols {
+		isCovered := func(other grid.Symbol) bool { return other.Parts != "" && other.Parts[0] == symbol.Char }
+		if symbol.Role == grid.Target && slices.ContainsFunc(s.Kind.Symbols, isCovered) {
+			s.stamp(symbol, `fill="`+colorOf(symbol)+`" stroke="`+darkColor+`" stroke-width=".6"`, dotFigure)
+		}
+	}
+}
+
+// stamp draws a figure from the middle of every cell that has a symbol as its ground.
 func (s *svg) stamp(symbol grid.Symbol, attributes, figure string) {
 	s.printf(`<path %s d="`, attributes)
-	for _, at := range s.Find(symbol) {
-		s.printf("M%d %d%s", at.Col*unit+unit/2, at.Row*unit+unit/2, figure)
+	for at, cell := range s.Cells {
+		if s.ground[cell].Char == symbol.Char {
+			s.printf("M%d %d%s", at%s.Cols*unit+unit/2, at/s.Cols*unit+unit/2, figure)
+		}
 	}
 	s.printf("\"/>\n")
 }
@@ -92,7 +106,7 @@ func (s *svg) area(role grid.Role, color string) {
 
 func (s *svg) isSparse(role grid.Role) bool {
 	wholeBoard := max(s.Rows, s.Cols)
-	return s.share(role, 0, 0, wholeBoard) < sparseShare
+	return s.share(hasRole(role), 0, 0, wholeBoard) < sparseShare
 }
 
 // shadeBlocks shades each square block by the share of its cells that have a role.
@@ -101,7 +115,7 @@ func (s *svg) shadeBlocks(role grid.Role, color string) {
 	rows, cols := divideUp(s.Rows, side), divideUp(s.Cols, side)
 	levels := make([]int, rows*cols)
 	for at := range levels {
-		levels[at] = int(math.Round(shades * s.share(role, at/cols, at%cols, side)))
+		levels[at] = int(math.Round(shades * s.share(hasRole(role), at/cols, at%cols, side)))
 	}
 	for level := 1; level <= shades; level++ {
 		d := strokes(rows, cols, func(row, col int) bool { return levels[row*cols+col] == level })

@@ -1,11 +1,10 @@
 // Package draw pictures a puzzle and a path through it, for a terminal or as an
-// animated SVG. It knows a kind only by the roles and colours of its symbols.
+// animated SVG. It knows a kind only by the roles, figures and colours of its symbols.
 package draw
 
 import (
-	"strings"
+	"slices"
 
-	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/solver/grid"
 )
 
@@ -13,73 +12,83 @@ import (
 // It is small, since a path may have millions of moves.
 type spot struct{ row, col int16 }
 
-// A track is a piece at its start, and where it is after each number of moves.
+// absent is the spot of a piece that has left the board, or is yet to appear. It is outside any picture.
+var absent = spot{row: -10_000, col: -10_000}
+
+func spotOf(piece grid.Piece) spot { return spot{row: int16(piece.Row), col: int16(piece.Col)} }
+
+// A track is a piece as it first appears, and where it is after each number of moves.
 type track struct {
 	grid.Piece
 	spots []spot
 }
 
-// A replay is a path that has been played through.
-type replay struct {
-	solver.Puzzle
-	path    string
-	won     bool
-	tracks  []track
-	symbols [256]grid.Symbol // by Char; a mover has the zero Symbol, which is floor
+// A tracker follows pieces from one position to the next.
+type tracker struct {
+	tracks    []track
+	positions int // so far
+	capacity  int // the positions to come in all
 }
 
-func newReplay(p solver.Puzzle, path string) (*replay, error) {
-	r := &replay{Puzzle: p, path: path}
-	won, err := p.Replay(path, func(pieces []grid.Piece) {
-		for i, piece := range pieces {
-			if i == len(r.tracks) {
-				r.tracks = append(r.tracks, track{Piece: piece, spots: make([]spot, 0, len(path)+1)})
-			}
-			r.tracks[i].spots = append(r.tracks[i].spots, spot{row: int16(piece.Row), col: int16(piece.Col)})
+// addInOrder takes a position whose pieces are those of the last, in the same order.
+func (t *tracker) addInOrder(pieces []grid.Piece) {
+	for i, piece := range pieces {
+		if i == len(t.tracks) {
+			t.newTrack(piece)
 		}
-	})
-	if err != nil {
-		return nil, err
+		t.tracks[i].spots = append(t.tracks[i].spots, spotOf(piece))
 	}
-	r.won = won
-	for _, symbol := range p.Kind.Symbols {
-		if symbol.Role != grid.Mover {
-			r.symbols[symbol.Char] = symbol
-		}
+	t.positions++
+}
+
+// addInAnyOrder takes any position. A piece that is where an alike one was has stayed.
+// Each of the others has come from one of the alike pieces that are left, or else is new.
+func (t *tracker) addInAnyOrder(pieces []grid.Piece) {
+	unmatched := map[grid.Piece]int{} // tracks, by their piece at its last spot
+	for i := range t.tracks {
+		track := &t.tracks[i]
+		last := track.spots[t.positions-1]
+		piece := track.Piece
+		piece.Row, piece.Col = int(last.row), int(last.col)
+		unmatched[piece] = i
+		track.spots = append(track.spots, absent)
 	}
-	return r, nil
-}
-
-// role returns the role of a cell once the movers have left.
-func (r *replay) role(row, col int) grid.Role { return r.symbols[r.At(row, col)].Role }
-
-// direction returns the way that a move, counted from 0, goes.
-func (r *replay) direction(move int) grid.Direction {
-	return grid.Direction(strings.IndexByte(r.Kind.Letters, r.path[move]))
-}
-
-// wraps reports whether a move takes a piece off one edge and in at the other,
-// which shows as going against the move's direction.
-func (r *replay) wraps(t *track, move int) bool {
-	down, right := r.direction(move).Delta()
-	from, to := t.spots[move], t.spots[move+1]
-	progress := int(to.row-from.row)*down + int(to.col-from.col)*right
-	return progress < 0
-}
-
-// share returns how much of a square of cells has that role, from 0 to 1. Rows
-// and columns count squares.
-func (r *replay) share(role grid.Role, row, col, side int) float64 {
-	found, all := 0, 0
-	for line := row * side; line < min((row+1)*side, r.Rows); line++ {
-		for _, cell := range r.Row(line)[col*side : min((col+1)*side, r.Cols)] {
-			all++
-			if r.symbols[cell].Role == role {
-				found++
-			}
+	var moved []grid.Piece
+	for _, piece := range pieces {
+		if i, stayed := unmatched[piece]; stayed {
+			t.tracks[i].spots[t.positions] = spotOf(piece)
+		} else {
+			moved = append(moved, piece)
 		}
 	}
-	return float64(found) / float64(all)
+	for _, piece := range moved {
+		t.trackFor(piece).spots[t.positions] = spotOf(piece)
+	}
+	t.positions++
 }
 
-func divideUp(n, by int) int { return (n + by - 1) / by }
+// trackFor returns a track that a piece can continue in the latest position. It prefers one that was on the board.
+func (t *tracker) trackFor(piece grid.Piece) *track {
+	var spare *track
+	for i := range t.tracks {
+		track := &t.tracks[i]
+		isAlike := track.Symbol == piece.Symbol && track.Height == piece.Height && track.Width == piece.Width
+		if !isAlike || track.spots[t.positions] != absent {
+			continue
+		}
+		if track.spots[t.positions-1] != absent {
+			return track
+		}
+		spare = track
+	}
+	if spare == nil {
+		spare = t.newTrack(piece)
+		spare.spots = append(spare.spots, slices.Repeat([]spot{absent}, t.positions+1)...)
+	}
+	return spare
+}
+
+func (t *tracker) newTrack(piece grid.Piece) *track {
+	t.tracks = append(t.tracks, track{Piece: piece, spots: make([]spot, 0, t.capacity)})
+	return &t.tracks[len(t.tracks)-1]
+}

@@ -77,7 +77,7 @@ func (m *maker) candidate(ctx context.Context, r recipe) candidate {
 	if r.solve {
 		solution, err := m.solver.Solve(ctx, c.puzzle)
 		if err == nil && solution.Solvable {
-			c.moves = len(solution.Path)
+			c.moves = solution.Moves()
 		}
 	}
 	return c

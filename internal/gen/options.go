@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
+	"github.com/puzzleq/puzzleq/internal/output"
 	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/tasks"
@@ -29,7 +30,7 @@ type Options struct {
 	Kind     *grid.Kind
 	Count    int
 	Seed     uint64
-	Size     *Size         // nil for 10 x 10, or with a Problem for many sizes
+	Size     *Size         // nil for the kind's usual one, or with a Problem for many sizes
 	Density  *float64      // the share of cells that are obstacles; nil to vary it
 	Maze     bool          // corridors instead of scattered obstacles
 	Problem  *grid.Problem // make only what this judge could send, and favour edge cases
@@ -61,6 +62,8 @@ func ParseSize(text string) (Size, error) {
 // check fails with tasks.ErrInvalid if no board can be as the options ask.
 func (o *Options) check() error {
 	switch {
+	case o.Kind.Generate == nil:
+		return fmt.Errorf("%w kind %s: it has no way to make boards", tasks.ErrInvalid, o.Kind.Name)
 	case o.Count < 1:
 		return fmt.Errorf("%w count %d: ask for at least 1 board", tasks.ErrInvalid, o.Count)
 	case o.Tries < 0:
@@ -109,7 +112,7 @@ func newPlan(o Options) (*plan, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w size %dx%d: %w", tasks.ErrInvalid, shape.Rows, shape.Cols, err)
 	}
-	boardEffort := 50 + len(largest.Cells) + o.Kind.Work(largest)/8
+	boardEffort := 50 + len(largest.Cells) + workOf(o.Kind, largest)/8
 	if o.Tries == 0 {
 		o.Tries = max(giveUpEffort/boardEffort, minTries)
 	}
@@ -121,11 +124,21 @@ func newPlan(o Options) (*plan, error) {
 	return &plan{Options: o, roundSize: max(roundEffort/boardEffort, 1)}, nil
 }
 
+// workOf guesses for a kind that has no estimate of its own.
+func workOf(kind *grid.Kind, b grid.Board) int {
+	const guess = 1 << 20
+	if kind.Work == nil {
+		return guess
+	}
+	return kind.Work(b)
+}
+
 func (o *Options) size() Size {
 	if o.Size != nil {
 		return *o.Size
 	}
-	sides := tasks.Range{Min: defaultSide, Max: defaultSide}
+	side := cmp.Or(o.Kind.UsualSide, min(defaultSide, o.Kind.MaxSide))
+	sides := tasks.Range{Min: side, Max: side}
 	if o.Problem != nil {
 		sides = tasks.Range{Min: o.Kind.Judge.MinSide, Max: min(defaultSide, o.Kind.Judge.MaxSide)}
 	}
@@ -145,7 +158,7 @@ func (o *Options) maxMoves() int {
 	if o.MaxMoves != 0 {
 		return o.MaxMoves
 	}
-	kindLimit := o.Kind.Problems[0].MaxMoves
+	kindLimit := output.ProblemFor(o.Kind, nil).MaxMoves
 	exceedsKindLimit := o.Moves != nil && kindLimit > 0 && o.Moves.Max > kindLimit
 	switch {
 	case !exceedsKindLimit:

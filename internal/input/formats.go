@@ -53,7 +53,8 @@ func (r *reader) readOwnFormat() bool {
 	text := textAhead{scanner: r.scanner}
 	for _, kind := range r.formats {
 		expected := kind == r.forced || slices.Contains(r.formatsSeen, kind)
-		reading := kind.ReadText(grid.Text{Line: text.line, Expected: expected})
+		awaitsTitle := r.untitled != nil && r.untitled.Puzzle.Kind == kind
+		reading := kind.ReadText(grid.Text{Line: text.line, Expected: expected, AwaitsTitle: awaitsTitle})
 		if reading.Lines <= 0 || isNotes(&reading) && !expected {
 			continue
 		}
@@ -128,26 +129,48 @@ func (r *reader) takeReading(kind *grid.Kind) {
 	r.inJSON = false
 	reading := &r.offer.reading
 	start := r.scanner.Line()
-	for i := range reading.Lines {
-		if isNotes(reading) {
-			r.countSkipped(start + i)
-		}
+	for range reading.Lines {
 		r.take()
 	}
+	name := strings.ToValidUTF8(reading.Name, "\uFFFD")
 	if isNotes(reading) {
+		r.giveTitle(kind, name)
 		return
 	}
 	if !slices.Contains(r.formatsSeen, kind) {
 		r.formatsSeen = append(r.formatsSeen, kind)
 	}
-	job := tasks.Job{Line: start + reading.Line, Name: strings.ToValidUTF8(reading.Name, "\uFFFD")}
+	job := tasks.Job{Line: start + reading.Line, Name: name}
 	job.Puzzle.Kind = kind
 	if reading.Fault != "" {
 		job.Fault = &tasks.Fault{Line: job.Line, Cause: reading.Fault}
 	} else {
 		job.Puzzle.Board = reading.Board
 	}
-	r.emit(&job)
+	if !reading.AwaitsTitle {
+		r.emit(&job)
+		return
+	}
+	r.emitUntitled()
+	if !r.scanner.CutShort() {
+		r.untitled = &job
+	}
+}
+
+// giveTitle names the puzzle that awaits a title, if there is one of that kind.
+func (r *reader) giveTitle(kind *grid.Kind, title string) {
+	if title != "" && r.untitled != nil && r.untitled.Puzzle.Kind == kind {
+		r.untitled.Name = title
+		r.emitUntitled()
+	}
+}
+
+// emitUntitled ends the wait for a title, if there is one.
+func (r *reader) emitUntitled() {
+	if job := r.untitled; job != nil {
+		r.untitled = nil
+		r.yieldJob(job)
+	}
 }
 
 // A textAhead is the lines from a scanner's position on, as far as they have been asked for.

@@ -83,12 +83,6 @@ func isBoardOf(kind *grid.Kind, board grid.Board) bool {
 
 // readLines has a kind's format read the lines of a grid, and reports whether they are all one puzzle.
 func readLines(kind *grid.Kind, lines []string, expected bool) (grid.Reading, bool) {
-	line := func(n int) (string, bool) {
-		if n >= len(lines) {
-			return "", false
-		}
-		return lines[n], true
-	}
-	reading := kind.ReadText(grid.Text{Line: line, Expected: expected})
+	reading := kind.ReadText(grid.Lines(lines, expected))
 	return reading, reading.Lines == len(lines) && !isNotes(&reading)
 }

@@ -13,6 +13,8 @@ import (
 // On a stream, that line may not come until the sender has the board's result. So once a board has the rows of its size
 // line and the stream pauses, its job is emitted early. The rules then go on as if nothing had happened. Should they
 // come to another job, the stream ends with an error. So all readings that succeed give the same jobs.
+//
+// A puzzle that awaits a title is emitted at a pause too. That is the one exception: a later title is lost to it.
 
 // longestPause is how long a full board waits for the line after it.
 const longestPause = 50 * time.Millisecond
@@ -33,13 +35,21 @@ type readOutcome struct {
 
 // Read leaves a read of raw under way if the consumer stops at the early job.
 func (w *pauseWatcher) Read(p []byte) (int, error) {
-	if w.reader == nil || !w.reader.board.awaitsOnlyNextLine() {
-		return w.raw.Read(p)
+	r := w.reader
+	switch {
+	case r == nil:
+	case r.board.awaitsOnlyNextLine():
+		if r.board.fullSince.IsZero() {
+			r.board.fullSince = time.Now()
+		}
+		return w.readOrEmit(p, longestPause-time.Since(r.board.fullSince), r.emitEarly)
+	case r.untitled != nil:
+		return w.readOrEmit(p, longestPause, r.emitUntitled)
 	}
-	b := &w.reader.board
-	if b.fullSince.IsZero() {
-		b.fullSince = time.Now()
-	}
+	return w.raw.Read(p)
+}
+
+func (w *pauseWatcher) readOrEmit(p []byte, patience time.Duration, emit func()) (int, error) {
 	done := make(chan readOutcome, 1)
 	go func() {
 		n, err := w.raw.Read(p)
@@ -48,9 +58,9 @@ func (w *pauseWatcher) Read(p []byte) (int, error) {
 	select {
 	case read := <-done:
 		return read.n, read.err
-	case <-time.After(longestPause - time.Since(b.fullSince)):
+	case <-time.After(patience):
 	}
-	w.reader.emitEarly()
+	emit()
 	if w.reader.stopped {
 		return 0, errStopped
 	}

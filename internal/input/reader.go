@@ -37,6 +37,7 @@ type reader struct {
 
 	formatsSeen []*grid.Kind // the kinds whose own format the file has had
 	offer       offer
+	untitled    *tasks.Job // the last puzzle, while the lines after it may yet name it
 }
 
 func newReader(s *stream, name string, scanner *scan.Scanner) *reader {
@@ -60,6 +61,7 @@ func (r *reader) readFile() error {
 }
 
 func (r *reader) readAll() error {
+	defer r.emitUntitled()
 	for !r.stopped && r.peek() != nil {
 		if err := r.readNext(); err != nil {
 			return err
@@ -77,7 +79,7 @@ func (r *reader) readAll() error {
 }
 
 // hasJobs reports whether this file has given a job yet.
-func (r *reader) hasJobs() bool { return r.jobs > r.jobsBefore }
+func (r *reader) hasJobs() bool { return r.jobs > r.jobsBefore || r.untitled != nil }
 
 // peek returns the next line, or nil at the end of the input.
 func (r *reader) peek() *line {
@@ -163,7 +165,14 @@ func (r *reader) following() *line {
 
 // emit yields a job, unless a failed read may have changed it.
 func (r *reader) emit(job *tasks.Job) {
-	if r.stopped || r.scanner.CutShort() {
+	r.emitUntitled()
+	if !r.scanner.CutShort() {
+		r.yieldJob(job)
+	}
+}
+
+func (r *reader) yieldJob(job *tasks.Job) {
+	if r.stopped {
 		return
 	}
 	job.File = r.name

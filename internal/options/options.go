@@ -7,7 +7,6 @@ package options
 
 import (
 	"cmp"
-	"strings"
 	"time"
 
 	"github.com/puzzleq/puzzleq/internal/output"
@@ -97,5 +96,9 @@ func (r *Request) OutputOptions(defaultFormat output.Format) output.Options {
 
 // PathToDraw returns the user's moves, or else the result's own.
 func (r *Request) PathToDraw(result *tasks.Result) string {
-	return cmp.Or(strings.ToUpper(r.Path), result.Path)
+	kind := result.Puzzle.Kind
+	if r.Path == "" || kind == nil {
+		return result.Path
+	}
+	return kind.TidyPath(r.Path)
 }

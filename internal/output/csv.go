@@ -1,11 +1,13 @@
 package output
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
@@ -48,17 +50,23 @@ func appendCSVPuzzle(dst []byte, job *tasks.Job) []byte {
 	if len(p.Cells) == 0 {
 		return append(dst, ",,"...)
 	}
+	start := len(dst)
 	for row := range p.Rows {
 		if row > 0 {
 			dst = append(dst, '/')
 		}
 		dst = append(dst, p.Row(row)...)
 	}
+	if slices.ContainsFunc(p.Kind.Symbols, isSpecialInCSV) {
+		dst = appendUserText(dst[:start], string(dst[start:]))
+	}
 	dst = append(dst, ',')
 	dst = appendNumbers(dst, p.Params...)
 	dst = append(dst, ',')
 	return appendNumbers(dst, job.Limit())
 }
+
+func isSpecialInCSV(symbol grid.Symbol) bool { return strings.IndexByte(`",;=+-@`, symbol.Char) >= 0 }
 
 // csvControls are the control codes that a field may hold.
 const csvControls = "\t\r\n"

@@ -69,8 +69,11 @@ func AppendCount(dst []byte, kind *grid.Kind, cases int) []byte {
 	return append(dst, '\n')
 }
 
-// AppendCase appends a valid puzzle as one case of a judge input.
+// AppendCase appends a valid puzzle as one case of a judge input, or in its kind's own format if it has one.
 func AppendCase(dst []byte, p solver.Puzzle) []byte {
+	if p.Kind.WriteText != nil {
+		return append(dst, p.Kind.WriteText(p.Board)...)
+	}
 	dst = appendNumbers(dst, p.Rows, p.Cols)
 	dst = append(dst, '\n')
 	for row := range p.Rows {

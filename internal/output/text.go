@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"strconv"
+	"strings"
 
 	"github.com/puzzleq/puzzleq/tasks"
 )
@@ -183,5 +184,10 @@ func ShortPath(path string) string {
 		tail     = 10
 		head     = maxPath - len(ellipsis) - tail
 	)
-	return path[:head] + ellipsis + path[len(path)-tail:]
+	start, end := path[:head], path[len(path)-tail:]
+	if strings.Contains(start, " ") { // No word is cut in two.
+		start = start[:strings.LastIndex(start, " ")+1]
+		end = end[max(strings.Index(end, " "), 0):]
+	}
+	return start + ellipsis + end
 }

@@ -12,6 +12,34 @@ import (
 
 // Shortest returns the fewest moves that win a valid puzzle, or -1.
 func Shortest(p solver.Puzzle) int {
+	if p.Kind.Rules != nil {
+		return shortestByBoards(p.Kind.Rules, p.Board)
+	}
+	return shortestByPieces(p)
+}
+
+func shortestByBoards(rules *grid.Rules, start grid.Board) int {
+	seen := map[string]bool{string(start.Cells): true}
+	level := []grid.Board{start}
+	for moves := 0; len(level) > 0; moves++ {
+		if slices.ContainsFunc(level, rules.Won) {
+			return moves
+		}
+		var next []grid.Board
+		for _, from := range level {
+			for _, move := range rules.Moves(from) {
+				if !seen[string(move.After.Cells)] {
+					seen[string(move.After.Cells)] = true
+					next = append(next, move.After)
+				}
+			}
+		}
+		level = next
+	}
+	return -1
+}
+
+func shortestByPieces(p solver.Puzzle) int {
 	g := newGame(p)
 	if p.Kind.Won(p.Board, g.pieces) {
 		return 0

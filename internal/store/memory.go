@@ -43,9 +43,12 @@ func resultBytes(jobs []tasks.Result, noKeys bool) int {
 	return size
 }
 
-// longPath estimates the moves of a long path on a board. Such a path crosses
+// longPath estimates the bytes of a long path on a board. Such a path crosses
 // the board and goes along both sides of every wall, but passes at most half of the cells.
 func longPath(p *solver.Puzzle) int {
+	if p.Kind.Rules != nil { // Many pieces may move, and a move may take several bytes.
+		return 2 * len(p.Cells)
+	}
 	walls := 0
 	for i := range p.Kind.Symbols {
 		if symbol := &p.Kind.Symbols[i]; symbol.Role == grid.Wall {

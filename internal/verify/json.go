@@ -5,7 +5,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/puzzleq/puzzleq/internal/input/loosejson"
 	"github.com/puzzleq/puzzleq/internal/input/scan"
@@ -180,7 +179,8 @@ func parseClaim(status, moves, path field) answer {
 	default:
 		return garbledf("%.40q is not a status", status.text)
 	}
-	a := answer{claim: solvable, hasPath: path.given, path: strings.Map(pathLetter, path.text)}
+	a := answer{claim: solvable, hasPath: path.given, path: strings.TrimSpace(strings.Map(spaceForSeparator, path.text))}
+	a.isLoose = true
 	if !moves.given {
 		return a
 	}
@@ -205,10 +205,10 @@ func parseMoves(text string) (int, bool) {
 	return int(count), count >= -1 && count <= math.MaxInt32
 }
 
-// pathLetter lets a path be in either case, spaced out, or an array of letters.
-func pathLetter(r rune) rune {
-	if unicode.IsSpace(r) || strings.ContainsRune(`,"[]`, r) {
-		return -1
+// spaceForSeparator lets a path be a list or an array of moves.
+func spaceForSeparator(r rune) rune {
+	if strings.ContainsRune(`,"[]`, r) {
+		return ' '
 	}
-	return unicode.ToUpper(r)
+	return r
 }

@@ -72,14 +72,14 @@ func (l *lines) next(kind *grid.Kind, chosen *grid.Problem) answer {
 func (l *lines) movesAndPath(line string, kind *grid.Kind, problem *grid.Problem) answer {
 	words := strings.Fields(line)
 	moves, err := strconv.Atoi(words[0])
-	if err != nil || moves < 0 || len(words) > 2 {
+	if err != nil || moves < 0 || len(words) > 2 && kind.Letters != "" {
 		return garbledf("%.40q is neither an answer nor %s", line, problem.No)
 	}
 	a := answer{claim: solvable, hasMoves: true, moves: moves, hasPath: true}
 	below, _ := l.cut()
 	switch {
-	case len(words) == 2:
-		a.path = words[1]
+	case len(words) > 1:
+		a.path = strings.Join(words[1:], " ")
 	case isPath(below, kind, problem):
 		a.path = l.take()
 	case problem.BeforePath != "" && moves > 0:
@@ -96,7 +96,7 @@ func isPath(line string, kind *grid.Kind, problem *grid.Problem) bool {
 	if line == "" || line[0] < 'A' {
 		return false
 	}
-	if strings.Trim(line, kind.Letters) == "" {
+	if strings.Trim(line, kind.Letters) == "" || kind.IsMoveName(strings.Fields(line)[0]) && kind.Letters == "" {
 		return true
 	}
 	return problem.BeforePath == "\n" && !isStatus(line)

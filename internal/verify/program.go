@@ -115,7 +115,7 @@ func (p Program) execute(ctx context.Context, want *tasks.Result) *execution {
 	ctx, kill := context.WithTimeout(ctx, p.TimeLimit)
 	defer kill()
 	e := &execution{
-		stdout: cappedBuffer{limit: outputSlack + want.Moves(), onOverflow: kill},
+		stdout: cappedBuffer{limit: outputSlack + len(want.Path), onOverflow: kill},
 		stderr: cappedBuffer{limit: keptStderr},
 	}
 	cmd := shellCommand(ctx, p.Command)

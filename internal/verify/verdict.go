@@ -10,6 +10,7 @@ import (
 	"fmt"
 
 	"github.com/puzzleq/puzzleq/internal/output"
+	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
@@ -96,6 +97,7 @@ const (
 type answer struct {
 	claim             claim
 	hasMoves, hasPath bool
+	isLoose           bool // the spacing and letter case of its path do not matter
 	used              bool
 	moves             int
 	path              string
@@ -145,21 +147,31 @@ func (a *answer) compare(want *tasks.Result, yesOrNo bool) (Reason, string) {
 }
 
 func (a *answer) comparePath(want *tasks.Result) (Reason, string) {
-	won, err := want.Puzzle.Replay(a.path, nil)
+	path := a.pathFor(want.Puzzle.Kind)
+	length := grid.CountMoves(path)
+	won, err := want.Puzzle.Replay(path, nil)
 	switch {
 	case err != nil:
 		return IllegalMove, err.Error()
 	case !won:
 		return DoesNotWin, "the path does not win; " + truth(want)
-	case a.hasMoves && a.moves != len(a.path):
-		return WrongCount, fmt.Sprintf("says %s, but its path has %d", output.Moves(a.moves), len(a.path))
+	case a.hasMoves && a.moves != length:
+		return WrongCount, fmt.Sprintf("says %s, but its path has %d", output.Moves(a.moves), length)
 	case want.Status != tasks.Solved:
 		return WrongVerdict, "wrongly called solvable: " + truth(want)
-	case len(a.path) > want.Moves():
-		moves := output.Moves(len(a.path))
+	case length > want.Moves():
+		moves := output.Moves(length)
 		return NotShortest, fmt.Sprintf("not the shortest: the path has %s, but %s", moves, truth(want))
 	}
 	return OK, ""
+}
+
+// pathFor returns the answer's path as a kind would write it.
+func (a *answer) pathFor(kind *grid.Kind) string {
+	if a.isLoose {
+		return kind.TidyPath(a.path)
+	}
+	return a.path
 }
 
 // truth puts a valid puzzle's outcome in words.

@@ -22,6 +22,12 @@ func (b Board) Contains(row, col int) bool {
 	return row >= 0 && row < b.Rows && col >= 0 && col < b.Cols
 }
 
+// Clone returns a board with cells of its own.
+func (b Board) Clone() Board {
+	b.Cells = bytes.Clone(b.Cells)
+	return b
+}
+
 // Count returns how many cells hold char.
 func (b Board) Count(char byte) int { return bytes.Count(b.Cells, []byte{char}) }
 
@@ -77,7 +83,22 @@ type Symbol struct {
 	Role  Role
 	Count int    // how many a board must have, or 0 for any number
 	Color string // as #rrggbb; floors and walls have none
+
+	Figure Figure // how a mover is drawn
+	// Parts is set if the symbol stands for a mover on a cell that is not floor. It has the Char of that cell, and
+	// then that of the mover: ".$" for a box on a goal.
+	Parts string
 }
+
+// A Figure is how a mover looks in a picture.
+type Figure int
+
+// The figures. A piece that is not written in the cells is never a Ball.
+const (
+	Ball Figure = iota
+	Block
+	LabelledBlock // a block that shows its Char
+)
 
 // A Piece is a mover, or a target that is not written in the cells. Row and Col
 // are its top-left cell, counted from 0.

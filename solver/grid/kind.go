@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"bytes"
 	"math/rand/v2"
 
 	"github.com/puzzleq/puzzleq/solver/internal/bfs"
@@ -8,38 +9,50 @@ import (
 
 // A Kind is all that is particular to one puzzle. Reading, storing, drawing and
 // judging work from this description alone. Treat it as read-only.
+//
+// A new kind needs a Name, Symbols, a MaxSide and Rules. The rest is optional.
 type Kind struct {
 	Name     string
-	Letters  string // the moves Up, Right, Down and Left, as a path spells them
 	Symbols  []Symbol
 	Params   []Param   // the numbers after the rows, if any
 	MaxSide  int       // the most rows or columns a board may have
 	Judge    Judge     // how the judge writes boards
 	Problems []Problem // the first gives the default move limit and judge output
 
+	// Letters are the names of all the moves, if each is one letter. Otherwise it is empty, and they are
+	// words, as SplitPath describes. For a kind with Move, the letters are Up, Right, Down and Left.
+	Letters string
+
 	// Check, if set, finds the faults that sizes and symbols do not show.
 	Check func(Board) error
 
-	// Pieces, Move and Won are the rules in their plain form, for replaying a
-	// path. Move changes the pieces in place and reports whether it is allowed.
+	// Rules say how the puzzle is played. They are nil only for a kind that has Move, Won and NewPlanner.
+	Rules *Rules
+
+	// Pieces returns the pieces on a board, with the one to watch first.
+	// With Rules it may be nil, and then each cell that holds a mover is a piece.
 	Pieces func(Board) []Piece
-	Move   func(Board, []Piece, Direction) bool
-	Won    func(Board, []Piece) bool
 
-	// NewPlanner returns the rules in their fast form, for searching.
+	// Move, Won and NewPlanner take the place of Rules in the built-in kinds that have four moves and 32-bit states.
+	// Move changes the pieces in place and reports whether it is allowed. NewPlanner returns their fast form.
+	Move       func(Board, []Piece, Direction) bool
+	Won        func(Board, []Piece) bool
 	NewPlanner func() Planner
-
-	// Work estimates how many states a hard board of this shape takes to solve.
-	Work func(Board) int
 
 	// Generate makes a random board that is valid, though perhaps not solvable,
 	// or says why no board has that shape.
 	Generate func(*rand.Rand, Shape) (Board, error)
+	// UsualSide is the side of generated boards unless another is asked for. 0 means 10, or MaxSide if that is less.
+	UsualSide int
+	// Work estimates how many states a hard board of this shape takes to solve. It tells a generator when to give up.
+	Work func(Board) int
 
 	// ReadText, if set, recognises and reads one puzzle in the kind's own text format. It is offered the text at
 	// lines between puzzles, and the rows of a grid in JSON. It may be called concurrently. Without it, a new kind
 	// is read only where it is named, as judge text or JSON.
 	ReadText func(Text) Reading
+	// WriteText, if set, returns a valid board as whole lines, of which ReadText reads any number in a row.
+	WriteText func(Board) string
 }
 
 // ParamCount returns how many numbers follow the rows.
@@ -49,6 +62,24 @@ func (k *Kind) ParamCount() int {
 		n += param.Len
 	}
 	return n
+}
+
+// PiecesOn returns the pieces on a valid board.
+func (k *Kind) PiecesOn(b Board) []Piece {
+	if k.Pieces != nil {
+		return k.Pieces(b)
+	}
+	movers := b.Clone()
+	var symbols []Symbol
+	for _, symbol := range k.Symbols {
+		switch {
+		case symbol.Parts != "":
+			movers.Cells = bytes.ReplaceAll(movers.Cells, []byte{symbol.Char}, []byte(symbol.Parts[1:]))
+		case symbol.Role == Mover:
+			symbols = append(symbols, symbol)
+		}
+	}
+	return movers.Find(symbols...)
 }
 
 // A Planner turns valid boards into search spaces, one at a time, reusing its tables.

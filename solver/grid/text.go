@@ -9,14 +9,32 @@ type Text struct {
 	// Expected is set if the user named this kind, or if the file has already had a puzzle of it. Unless it is set,
 	// take only text that could not be anything else.
 	Expected bool
+
+	// AwaitsTitle is set if the puzzle just before the text is of this kind, and its Reading had AwaitsTitle.
+	// Notes that have a Name then give it to that puzzle.
+	AwaitsTitle bool
 }
 
 // A Reading is what Kind.ReadText found at the start of a Text. The zero value means that the text is not in the
-// kind's format. Lines with neither cells nor a fault are notes, which are skipped if the kind was expected.
+// kind's format. Lines with neither cells nor a fault are notes, which are passed over if the kind was expected.
 type Reading struct {
 	Lines int    // how many lines it takes, with any title or notes before and after the board
 	Line  int    // the one among them, counted from 0, that has the fault or else starts the board
 	Name  string // the puzzle's title, if it has one
 	Board Board  // the caller keeps it, and checks it as it does any board
 	Fault string // why the lines make no board, if they are a malformed puzzle of this kind
+
+	// AwaitsTitle says that the lines after the puzzle may yet name it. On a pipe it waits 50 ms for them.
+	AwaitsTitle bool
+}
+
+// Lines returns the text that has just these lines.
+func Lines(lines []string, expected bool) Text {
+	line := func(n int) (string, bool) {
+		if n >= len(lines) {
+			return "", false
+		}
+		return lines[n], true
+	}
+	return Text{Line: line, Expected: expected}
 }

@@ -28,10 +28,14 @@ function letterClass(number, currentMove) {
   return number < currentMove ? "played" : "";
 }
 
+// A path is a letter for each move, or else words that end in a digit.
+const movesOf = (path) => (/\d$/.test(path) ? path.split(" ") : path);
+
 export function player(drawing, path, signal) {
   const stage = h("div.stage", {}, drawing);
   if (!path) return h("section.card", {}, stage);
 
+  const moves = movesOf(path);
   const stepSeconds = Number(drawing.dataset.stepSeconds);
   const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
   let position = 0; // It counts moves, and is between two while one is played.
@@ -45,17 +49,17 @@ export function player(drawing, path, signal) {
     control({ id: "back", title: "One move back (←)", onclick: () => step(-1) }),
     play,
     control({ id: "forward", title: "One move on (→)", onclick: () => step(1) }),
-    control({ id: "end", title: "To the end", onclick: () => stopAt(path.length) }),
+    control({ id: "end", title: "To the end", onclick: () => stopAt(moves.length) }),
   ];
   const slider = h("input", {
     type: "range",
     min: 0,
-    max: path.length,
+    max: moves.length,
     "aria-label": "Move",
     oninput: () => stopAt(slider.valueAsNumber),
   });
   const counter = h("span.number", { id: "move" });
-  const letters = path.length > mostLetters ? [] : [...path].map(letterButton);
+  const letters = moves.length > mostLetters ? [] : [...moves].map(letterButton);
 
   function letterButton(letter, i) {
     return h("button", { type: "button", tabindex: -1, title: `Move ${i + 1}`, onclick: () => stopAt(i + 1) }, letter);
@@ -66,7 +70,7 @@ export function player(drawing, path, signal) {
     drawing.pauseAnimations();
     drawing.setCurrentTime(position * stepSeconds);
     slider.value = move;
-    update(counter, `${count(move)} / ${count(path.length)}`);
+    update(counter, `${count(move)} / ${count(moves.length)}`);
     update(play, icon(playing ? icons.pause : icons.play));
     play.title = playing ? "Pause" : "Play";
     play.ariaLabel = play.title;
@@ -78,7 +82,7 @@ export function player(drawing, path, signal) {
     cancelAnimationFrame(frame);
     const from = position;
     const began = performance.now();
-    target = Math.max(0, Math.min(move, path.length));
+    target = Math.max(0, Math.min(move, moves.length));
 
     function advance() {
       const seconds = (performance.now() - began + 1) / 1000; // It is never 0, since the speed may be infinite.
@@ -108,9 +112,9 @@ export function player(drawing, path, signal) {
       stopAt(Math.ceil(position), 1);
       return;
     }
-    if (position === path.length) position = 0;
+    if (position === moves.length) position = 0;
     playing = true;
-    animateTo(path.length, 1);
+    animateTo(moves.length, 1);
   }
 
   function onKeyDown(event) {

@@ -1,5 +1,8 @@
-// Package bfs is the one search behind every puzzle: a shortest path through
-// states that are packed into integers and have four moves each.
+// Package bfs is the one search behind every puzzle. It visits states level by level, where a state's level is
+// the moves made plus any bound on the moves left, and so the first win that it comes to is a shortest one.
+//
+// It has two forms, which differ in how they remember states. Search is for states that are small integers with four
+// moves each, and marks them in a bit set. SearchWide is for states of any width with any moves, and hashes them.
 package bfs
 
 import (
@@ -57,6 +60,8 @@ type Searcher struct {
 	open  [3]list[Node] // the candidates of guided order, by their detour
 	next  [block]Successors
 	path  list[byte]
+
+	wide wideSearch
 }
 
 // Search returns a shortest path, spelled with a letter for each of the four moves.

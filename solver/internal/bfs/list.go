@@ -11,7 +11,9 @@ type list[T item] struct {
 }
 
 // An item has no pointers, since the collector cannot see into borrowed memory.
-type item interface{ Node | byte }
+type item interface {
+	Node | byte | uint32 | uint64
+}
 
 // The most items that each list keeps. They are enough for boards of the judges' sizes.
 const (
@@ -52,4 +54,16 @@ func (l *list[T]) empty() {
 		giveBack(l.items)
 	}
 	l.items = l.kept
+}
+
+// setZeros replaces the items by that many zeros. It returns the old memory before it takes any.
+func (l *list[T]) setZeros(count, maxKept int) {
+	l.empty()
+	if count > maxKept {
+		l.items = borrow[T](count)[:count]
+		return
+	}
+	l.reserve(count, maxKept)
+	l.items = l.items[:count]
+	clear(l.items)
 }

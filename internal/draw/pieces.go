@@ -1,0 +1,93 @@
+package draw
+
+import (
+	"html"
+
+	"github.com/puzzleq/puzzleq/solver/grid"
+)
+
+// pieces draws the targets and trails, and the movers above them.
+func (s *svg) pieces() {
+	motions := make([]motion, len(s.tracks))
+	for i := range s.tracks {
+		t := &s.tracks[i]
+		if t.Role != grid.Mover {
+			s.target(t)
+			continue
+		}
+		motions[i] = s.motion(t)
+		if s.hasTrail(i) {
+			s.trail(t, motions[i], s.trailOffset(i))
+		}
+	}
+	// The first mover is the one to watch, so it goes on top.
+	for i := len(s.tracks) - 1; i >= 0; i-- {
+		t := &s.tracks[i]
+		if t.Role == grid.Mover {
+			s.mover(t, motions[i])
+		}
+	}
+}
+
+// trailOffset sets two trails that share a line side by side.
+func (s *svg) trailOffset(index int) float64 {
+	if s.Kind.Rules != nil {
+		return 0
+	}
+	return float64(2*index-1) * 0.6
+}
+
+func (s *svg) target(t *track) {
+	s.printf(`<g transform="translate(%d %d)"`, t.Col*unit, t.Row*unit)
+	s.printf(` fill="%s" fill-opacity=".2" stroke="%[1]s" stroke-width="%.3g">`, colorOf(t.Symbol), 2*s.pixel())
+	s.block(t)
+	s.printf("</g>\n")
+}
+
+// trail draws the line that the middle of a mover follows, moved down and right by offset.
+func (s *svg) trail(t *track, m motion, offset float64) {
+	if s.moves == 0 {
+		return
+	}
+	x := float64(t.Width*unit)/2 + offset
+	y := float64(t.Height*unit)/2 + offset
+	s.printf(`<path transform="translate(%.5g %.5g)" fill="none" stroke="%s"`, x, y, colorOf(t.Symbol))
+	s.printf(` stroke-opacity=".55" stroke-width="%.3g" stroke-linecap="round"`, max(0.8, s.pixel()))
+	s.printf(` d="%s"/>`+"\n", m.pathData())
+}
+
+// mover draws a piece as its figure. One that is not written in the cells has a size of its own, and so is a block.
+func (s *svg) mover(t *track, m motion) {
+	s.printf(`<g transform="translate(%d %d)" fill="%s">`, m[0].x, m[0].y, colorOf(t.Symbol))
+	isCell := t.Height*t.Width == 1 && s.Kind.Rules != nil || s.At(t.Row, t.Col) == t.Char
+	if t.Figure == grid.Ball && isCell {
+		s.ball()
+	} else {
+		s.block(t)
+	}
+	if t.Figure == grid.LabelledBlock {
+		s.label(t)
+	}
+	s.animate(m)
+	s.printf("</g>\n")
+}
+
+func (s *svg) ball() {
+	s.printf(`<circle cx="5" cy="5" r="%.3g"/>`, max(3.6, 4*s.pixel()))
+	s.printf(`<circle cx="3.8" cy="3.7" r="1" fill="#fff" fill-opacity=".55"/>`)
+}
+
+func (s *svg) block(t *track) {
+	fullWidth, fullHeight := float64(t.Width*unit), float64(t.Height*unit)
+	width := max(fullWidth-2, 9*s.pixel())
+	height := max(fullHeight-2, 9*s.pixel())
+	s.printf(`<rect x="%.5g" y="%.5g" width="%.5g" height="%.5g" rx="2"/>`,
+		(fullWidth-width)/2, (fullHeight-height)/2, width, height)
+}
+
+func (s *svg) label(t *track) {
+	const baseline = 1.6 // below the middle
+	s.printf(`<text x="%d" y="%.5g" font-family="%s" font-size="4.5" font-weight="bold"`,
+		t.Width*unit/2, float64(t.Height*unit)/2+baseline, fontFamily)
+	s.printf(` text-anchor="middle" fill="%s">%s</text>`, darkColor, html.EscapeString(string(t.Char)))
+}

@@ -1,0 +1,86 @@
+package sokoban
+
+import (
+	"strings"
+
+	"github.com/puzzleq/puzzleq/solver/grid"
+)
+
+// maxNoteBytes is how much is read as the notes before one level. It leaves room for the level in a grid.Text.
+const maxNoteBytes = 32 << 10
+
+// readText reads a level with the notes before it. It leaves those after it to the next call, so that
+// a level on a pipe does not wait for them.
+func readText(text grid.Text) grid.Reading {
+	if text.AwaitsTitle {
+		if title := titleOfLevelBefore(text); title.Lines > 0 {
+			return title
+		}
+	}
+	notes, rows := findLevel(text)
+	if rows == nil {
+		return grid.Reading{Lines: len(notes)}
+	}
+	name, isFinal := nameAmong(notes)
+	board, faultLine, err := parseLevel(rows)
+	reading := grid.Reading{Lines: len(notes) + len(rows), Line: len(notes) + faultLine, Name: name, Board: board}
+	reading.AwaitsTitle = !isFinal
+	if err != nil {
+		reading.Fault = err.Error()
+	}
+	return reading
+}
+
+// findLevel returns the notes at the start of a text, and the lines of the level after them if there is one.
+// The notes end before anything that may be a puzzle of another kind.
+func findLevel(text grid.Text) (notes, rows []string) {
+	var size, plainLines int
+	inComment := false
+	for size < maxNoteBytes {
+		line, ok := text.Line(len(notes))
+		if !ok {
+			break
+		}
+		if !inComment {
+			rows = rowLines(text, len(notes))
+			if isLevel(rows, text.Expected) {
+				return notes, rows
+			}
+			if len(rows) > 1 || mayStartOtherPuzzle(text, len(notes)) {
+				break
+			}
+		}
+		if isPlainText(line) && !inComment {
+			plainLines++
+		}
+		if plainLines > 1 && !text.Expected {
+			break // It may be the end of a puzzle that is written loosely, which must not wait for more.
+		}
+		inComment = isInCommentAfter(text, len(notes), inComment)
+		notes = append(notes, line)
+		size += len(line) + 1
+	}
+	return notes, nil
+}
+
+// isLevel tells a level, even a malformed one, from a banner and from a marble board.
+func isLevel(rows []string, expected bool) bool {
+	cells := strings.Join(rows, "")
+	switch {
+	case strings.ContainsAny(cells, movers):
+		hasBoth := strings.ContainsAny(cells, "$*") && strings.ContainsAny(cells, "@+")
+		return hasBoth || strings.Contains(cells, "#")
+	case strings.ContainsAny(cells, "RBOrbo"):
+		return false
+	}
+	return expected && len(rows) >= 3 && strings.Contains(cells, "#")
+}
+
+// mayStartOtherPuzzle takes the nth line, at which no level starts.
+func mayStartOtherPuzzle(text grid.Text, n int) bool {
+	line, _ := text.Line(n)
+	if sizeLine.MatchString(line) {
+		return !isLevel(rowLines(text, n+1), text.Expected)
+	}
+	return otherPuzzleLine.MatchString(line)
+}
