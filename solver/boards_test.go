@@ -51,6 +51,9 @@ func randomPuzzles(kind *grid.Kind, tries int) iter.Seq[solver.Puzzle] {
 				side = min(max(kind.Judge.MaxSide/2, 24), 150)
 			}
 			shape := grid.Shape{Rows: 2 + random.IntN(side), Cols: 2 + random.IntN(side), Density: -1, Maze: i%7 == 0}
+			if kind.Rules != nil {
+				shape = smallShape(random, kind)
+			}
 			board, err := kind.Generate(random, shape)
 			if err != nil {
 				continue
@@ -60,6 +63,16 @@ func randomPuzzles(kind *grid.Kind, tries int) iter.Seq[solver.Puzzle] {
 			}
 		}
 	}
+}
+
+// smallShape keeps a kind with wide states within reach of the reference solver. Half its boards are tricky.
+func smallShape(random *rand.Rand, kind *grid.Kind) grid.Shape {
+	shape := grid.Shape{Rows: 4 + random.IntN(4), Cols: 4 + random.IntN(4), Density: -1, Tricky: random.IntN(2) == 0}
+	if kind.Name == "rushhour" {
+		shape.Rows = 4 + random.IntN(2)
+		shape.Cols = shape.Rows
+	}
+	return shape
 }
 
 // hopelessPacman has many states and no path. Only its one wall can change the distance

@@ -99,6 +99,9 @@ func TestBoundsAreZeroAtTheGoalAndChangeByOneAtMost(t *testing.T) {
 	t.Parallel()
 	checked := 0
 	for _, kind := range solver.Kinds() {
+		if kind.NewPlanner == nil {
+			continue
+		}
 		for p := range randomPuzzles(kind, 100) {
 			space := kind.NewPlanner().Plan(p.Board)
 			if space.Guide == nil {

@@ -12,10 +12,13 @@ import (
 	"github.com/puzzleq/puzzleq/solver/marble"
 	"github.com/puzzleq/puzzleq/solver/pacman"
 	"github.com/puzzleq/puzzleq/solver/rectangle"
+	"github.com/puzzleq/puzzleq/solver/rushhour"
+	"github.com/puzzleq/puzzleq/solver/sokoban"
 )
 
 func TestUnchangedKindsKeepTheirNames(t *testing.T) {
-	for _, kind := range append(solver.Kinds(), marble.Kind(), pacman.Kind(), rectangle.Kind()) {
+	fresh := []*grid.Kind{marble.Kind(), pacman.Kind(), rectangle.Kind(), rushhour.Kind(), sokoban.Kind()}
+	for _, kind := range append(solver.Kinds(), fresh...) {
 		for _, same := range []*grid.Kind{kind, new(*kind)} {
 			if err := solver.CheckKindName(same); err != nil {
 				t.Error(err)
@@ -26,11 +29,15 @@ func TestUnchangedKindsKeepTheirNames(t *testing.T) {
 
 // It goes through the fields by reflection, so that a new one cannot be forgotten.
 func TestEachChangedRuleIsFound(t *testing.T) {
-	notRules := []string{"Name", "Judge", "Work", "Generate", "ReadText"}
+	notRules := []string{"Name", "Judge", "Work", "Generate", "UsualSide", "ReadText", "WriteText"}
 	for field := range reflect.TypeFor[grid.Kind]().Fields() {
 		kind := rectangle.Kind()
+		if field.Name == "Rules" {
+			kind = sokoban.Kind()
+		}
+		name := strings.ToUpper(kind.Name)
 		reflect.ValueOf(kind).Elem().FieldByName(field.Name).SetZero()
-		kind.Name = "Rectangle"
+		kind.Name = name
 		err := solver.CheckKindName(kind)
 		isNamed := err != nil && strings.Contains(err.Error(), "in its "+field.Name+",")
 		if isRule := !slices.Contains(notRules, field.Name); isNamed != isRule {

@@ -36,7 +36,7 @@ func solve(t *testing.T, s *solver.Solver, p solver.Puzzle) int {
 	if !won {
 		t.Fatalf("%s: the path %.400q does not win: %v", describe(p), found.Path, err)
 	}
-	return len(found.Path)
+	return found.Moves()
 }
 
 func TestRules(t *testing.T) {
@@ -44,6 +44,8 @@ func TestRules(t *testing.T) {
 	marble := func(rows string) solver.Puzzle { return puzzle(t, "marble", rows) }
 	pacman := func(rows string) solver.Puzzle { return puzzle(t, "pacman", rows) }
 	rectangle := func(rows string, params ...int) solver.Puzzle { return puzzle(t, "rectangle", rows, params...) }
+	sokoban := func(rows string) solver.Puzzle { return puzzle(t, "sokoban", rows) }
+	rushhour := func(rows string) solver.Puzzle { return puzzle(t, "rushhour", rows) }
 	floor := func(cells int) string { return strings.Repeat("0", cells) }
 	wide := floor(200) + " " + floor(131) + "1" + floor(68)
 
@@ -68,6 +70,27 @@ func TestRules(t *testing.T) {
 		"around a wall":                    {rectangle("0000 0100 0000", 1, 2, 1, 1, 3, 1), 6},
 		"no wrapping at the end of a word": {rectangle(repeatRows("0", 2, 64), 1, 1, 1, 64, 2, 1), 64},
 		"wider than a word":                {rectangle(wide, 1, 131, 1, 70, 2, 1), 70},
+
+		"a push counts as one step":       {sokoban("###### #@-$.# ######"), 2},
+		"solved at the start":             {sokoban("#@*#"), 0},
+		"no box goes over the edge":       {sokoban(".@$"), noPath},
+		"two boxes in a row do not move":  {sokoban("#@$$..#"), noPath},
+		"a box out of reach, on its goal": {sokoban("#@$.#*#"), 1},
+		"a box out of reach, off a goal":  {sokoban("#@$.#$.#"), noPath},
+		"a box must leave its goal":       {sokoban("#@*$.-# ###-### #######"), noPath},
+		"boxes may freeze on their goals": {sokoban("###### #-..-# #-$$-# #@---# ######"), 5},
+		"the player starts on a goal":     {sokoban("##### #+$-# #---# #####"), 5},
+
+		"a slide of any length counts once": {rushhour("oooooo oooooo AAoooo oooooo oooooo oooooo"), 1},
+		"red starts at the edge":            {rushhour("oooo ooAA oooo oooo"), 0},
+		"a vehicle makes way":               {rushhour("ooBo AABo oooo xooo"), 2},
+		"a wall holds it back":              {rushhour("ooBo AABo oooo ooxo"), noPath},
+		"a wall before the exit":            {rushhour("oooo AAox oooo oooo"), noPath},
+		"a vehicle along red's row":         {rushhour("ooooo AABBo ooooo ooooo ooooo"), noPath},
+		"the last cell of the widest board": {rushhour(repeatRows("o", 6, 8) + "oooooooB AAoooooB"), 2},
+		"more vehicles than fit in a word": {
+			rushhour("BBCCDDEE FFGGHHII AAooooZo ooooooZo JJKKLLoo MMNNYYoo OOPPQQRR SSTTUUVV"), 2,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := solve(t, new(solver.Solver), test.puzzle); got != test.want {
@@ -113,13 +136,15 @@ func TestAgreesWithTheReference(t *testing.T) {
 }
 
 // A job may be solved twice, by workers of different releases, and both must choose the same
-// one of its shortest paths. The digests are of the paths that the first release gives.
+// one of its shortest paths. The digests are of the paths that each kind's first release gives.
 func TestTheChoiceAmongShortestPathsIsStable(t *testing.T) {
 	t.Parallel()
 	for name, want := range map[string]string{
 		"marble":    "8de4180b7a8aa030",
 		"pacman":    "0ce3d1167b20ed53",
 		"rectangle": "2ee2fcb91bdd2abf",
+		"rushhour":  "",
+		"sokoban":   "",
 	} {
 		kind, err := solver.KindNamed(name)
 		if err != nil {
@@ -152,10 +177,18 @@ func TestLargestBoards(t *testing.T) {
 	addSwitchbacks(rectangle, '1', 512, 5)
 	rectangle.Params = []int{3, 5, 1, 1, 4094, 1}
 
+	// The player walks along 31 lanes and down their gaps, and pushes the box along the last lane.
+	sokoban := square(t, "sokoban", 64, ' ')
+	addSwitchbacks(sokoban, '#', 2, 1)
+	sokoban.Row(0)[0] = '@'
+	sokoban.Row(62)[62] = '$'
+	sokoban.Row(62)[0] = '.'
+
 	for _, test := range []struct {
 		puzzle solver.Puzzle
 		want   int
 	}{
+		{puzzle: sokoban, want: 31*(63+2) + 62},
 		{puzzle: marble, want: 2 * 64},
 		{puzzle: pacmanInACorner(t, 180, 90), want: 2 * 90},
 		{puzzle: rectangle, want: 8*(4096-5) + (4096 - 3)},
@@ -197,6 +230,7 @@ func TestBudget(t *testing.T) {
 	t.Parallel()
 	hopeless := hopelessPacman(t, 50)
 	corridor := puzzle(t, "rectangle", strings.Repeat("0", 500), 1, 1, 1, 1, 1, 500)
+	pushes := puzzle(t, "sokoban", "#@$---------.#")
 	var s solver.Solver
 	for _, test := range []struct {
 		puzzle solver.Puzzle
@@ -206,6 +240,8 @@ func TestBudget(t *testing.T) {
 		{puzzle: hopeless, budget: 100_000, want: solver.ErrBudget},
 		{puzzle: corridor, budget: 499, want: solver.ErrBudget},
 		{puzzle: corridor, budget: 500, want: nil},
+		{puzzle: pushes, budget: 10, want: solver.ErrBudget},
+		{puzzle: pushes, budget: 11, want: nil},
 	} {
 		s.MaxStates = test.budget
 		if _, err := s.Solve(t.Context(), test.puzzle); !errors.Is(err, test.want) {
@@ -282,6 +318,17 @@ func TestMalformedPuzzles(t *testing.T) {
 		{kind: "rectangle", rows: "00", params: []int{1, 1, 0, 1, 1, 2}, want: "start (0, 1) does not fit"},
 		{kind: "rectangle", rows: "00", params: []int{1, 2, 1, 1, 1, 2}, want: "finish (1, 2) does not fit"},
 		{kind: "rectangle", rows: "00", params: []int{1, 1<<31 - 1, 1, 2, 1, 2}, want: "does not fit"},
+		{kind: "sokoban", rows: "#@$.@#", want: "exactly 1 player (@ or +) and has 2"},
+		{kind: "sokoban", rows: "#@$$.#", want: "as many boxes as goals, and has 2 for 1"},
+		{kind: "sokoban", rows: "#@-#", want: "no box"},
+		{kind: "sokoban", rows: "#@$.x#", want: `"x" in row 1, column 5`},
+		{kind: "rushhour", rows: "oooo BBoo oooo oooo", want: "no A (red car)"},
+		{kind: "rushhour", rows: "Aooo Aooo oooo oooo", want: "must be horizontal"},
+		{kind: "rushhour", rows: "AAoo ooBo oooo oooo", want: "B in row 2, column 3 has only one cell"},
+		{kind: "rushhour", rows: "AAoo BBoB oooo oooo", want: "vehicle B are not one straight line"},
+		{kind: "rushhour", rows: "AAoo ooBB oooB oooo", want: "vehicle B are not one straight line"},
+		{kind: "rushhour", rows: "AAoo oobb oooo oooo", want: `"b" in row 2, column 3`},
+		{kind: "rushhour", rows: "AAoo oooo oooo", want: "is square"},
 	} {
 		_, err := solver.NewPuzzle(test.kind, strings.Fields(test.rows), test.params...)
 		if err == nil || !strings.Contains(err.Error(), test.want) {
@@ -303,6 +350,45 @@ func TestReplay(t *testing.T) {
 		won, err := p.Replay(path, nil)
 		if got := fmt.Sprint(won, err); got != want {
 			t.Errorf("%s: got %s, want %s", path, got, want)
+		}
+	}
+}
+
+func TestReplayByRules(t *testing.T) {
+	t.Parallel()
+	sokoban := puzzle(t, "sokoban", "#@-$.#")
+	rushhour := puzzle(t, "rushhour", "ooBo AABo oooo xooo")
+	for _, test := range []struct {
+		puzzle     solver.Puzzle
+		path, want string
+	}{
+		{sokoban, "rR", "true <nil>"},
+		{sokoban, "Rr", "true <nil>"},
+		{sokoban, "r", "false <nil>"},
+		{sokoban, "l", "false illegal at move 1: l is not allowed there"},
+		{sokoban, "rRl", "false illegal at move 3: the puzzle is already won"},
+		{sokoban, "ré", `false illegal at move 2: "é" is not one of urdlURDL`},
+		{rushhour, "B+2 A+2", "true <nil>"},
+		{rushhour, "B+1 b+1 A+1 A+1", "true <nil>"},
+		{rushhour, "B+1 A+2", "false illegal at move 2: A+2 is not allowed there"},
+		{rushhour, "B+0", "false illegal at move 1: B+0 is not allowed there"},
+		{rushhour, "B+2 right", `false illegal at move 2: "right" is not the name of a move`},
+	} {
+		won, err := test.puzzle.Replay(test.path, nil)
+		if got := fmt.Sprint(won, err); got != test.want {
+			t.Errorf("%s: got %s, want %s", test.path, got, test.want)
+		}
+	}
+}
+
+func TestPathsAreWrittenAsOtherProgramsWriteThem(t *testing.T) {
+	t.Parallel()
+	for want, p := range map[string]solver.Puzzle{
+		"rrdLL":   puzzle(t, "sokoban", "####### ##@--## #.-$-## #######"),
+		"B-1 A+2": puzzle(t, "rushhour", "oooo ooBo AABo ooxo"),
+	} {
+		if got := solution(t, new(solver.Solver), p).Path; got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

@@ -69,7 +69,11 @@ func randomJob(t *testing.T, random *rand.Rand) tasks.Job {
 	if job.Puzzle.Kind != known || random.IntN(3) == 0 {
 		return job
 	}
-	board, err := known.Generate(random, grid.Shape{Rows: 4 + random.IntN(5), Cols: 4 + random.IntN(5), Density: -1})
+	shape := grid.Shape{Rows: 5 + random.IntN(4), Cols: 5 + random.IntN(4), Density: -1}
+	if known.Name == "rushhour" {
+		shape.Cols = shape.Rows
+	}
+	board, err := known.Generate(random, shape)
 	testbed.Must(t, err)
 	job.Puzzle.Board = board
 	job.MaxMoves = oneOf(random, 0, tasks.NoLimit, 1, 10, math.MaxInt)
@@ -86,7 +90,7 @@ func randomResult(t *testing.T, random *rand.Rand) tasks.Result {
 	}
 	switch {
 	case r.Status.HasPath():
-		r.Path = strings.Repeat("UR", random.IntN(9))
+		r.Path = oneOf(random, strings.Repeat("UR", random.IntN(9)), "A+4", "B+1 C-2 A+4")
 	case r.Status == tasks.Failed:
 		r.Error = "spent " + randomText(random)
 	case r.Status == tasks.Invalid:
@@ -235,7 +239,7 @@ func TestBadJSON(t *testing.T) {
 		`{"id":"b:1","status":"good"}`: `"status" must be one of [solved over_limit`,
 
 		`{"id":"b:1","status":"solved"}`:                       `it has no "path"`,
-		`{"id":"b:1","status":"solved","moves":3,"path":"UR"}`: `"moves" must be 2, the length of the path, not 3`,
+		`{"id":"b:1","status":"solved","moves":3,"path":"UR"}`: `"moves" must be 2, the number of moves in the path, not 3`,
 
 		pending + `"source":"a.txt"}`:                 `"source" must look like FILE:17, not "a.txt"`,
 		pending + `"kind":1}`:                         `"kind" must be a string, not 1`,

@@ -64,6 +64,20 @@ func TestTheDigestIgnoresOnlyFileNames(t *testing.T) {
 	}
 }
 
+func TestAProgramWithOtherKindsHasTheSameJobs(t *testing.T) {
+	_, err := solver.KindNamed("chess")
+	withCause := func(cause string) []tasks.Result {
+		return []tasks.Result{{Job: tasks.Job{Fault: &tasks.Fault{Line: 1, Cause: cause}}}}
+	}
+	var e Encoder
+	if !e.SameJobs(withCause(err.Error()), withCause(`unknown kind "chess": the kinds are marble, pacman, rectangle`)) {
+		t.Error("the list of kinds made another job")
+	}
+	if e.SameJobs(withCause(err.Error()), withCause(strings.Replace(err.Error(), "chess", "go", 1))) {
+		t.Error("another unknown kind made the same job")
+	}
+}
+
 func TestPackingAnyBytes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	var p packer

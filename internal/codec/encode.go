@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"slices"
+	"strings"
 
 	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/tasks"
@@ -27,6 +28,9 @@ func (e *Encoder) Input(jobs []tasks.Result) (stored, digest string) {
 	return e.finishList(files), hex.EncodeToString(sum[:digestBytes])
 }
 
+// listOfKinds starts the part of a fault's cause that depends on which kinds the submitting program knew.
+const listOfKinds = ": the kinds are "
+
 // SameJobs reports whether two lists have the same jobs, whatever their outcomes and files.
 func (e *Encoder) SameJobs(a, b []tasks.Result) bool {
 	return e.sumOfJobs(a) == e.sumOfJobs(b)
@@ -37,6 +41,10 @@ func (e *Encoder) sumOfJobs(results []tasks.Result) [sha256.Size]byte {
 	for i := range jobs {
 		jobs[i].File = ""
 		jobs[i].Outcome = tasks.Outcome{Status: tasks.Pending}
+		if fault := jobs[i].Fault; fault != nil {
+			cause, _, _ := strings.Cut(fault.Cause, listOfKinds)
+			jobs[i].Fault = &tasks.Fault{Line: fault.Line, Cause: cause}
+		}
 	}
 	e.startList(jobs, true)
 	return sha256.Sum256(e.plain)

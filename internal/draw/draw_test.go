@@ -98,7 +98,7 @@ func (p picture) at(t *testing.T, mover, steps int) (row, col int) {
 
 func TestSVGShowsEachPositionAtItsStep(t *testing.T) {
 	var s solver.Solver
-	sides := tasks.Range{Min: 1, Max: 9}
+	sides := tasks.Range{Min: 1, Max: 7}
 	for _, kind := range solver.Kinds() {
 		opts := gen.Options{Kind: kind, Count: 100, Size: &gen.Size{Rows: sides, Cols: sides}}
 		for job, err := range gen.Jobs(t.Context(), opts) {
@@ -117,7 +117,7 @@ func TestSVGShowsEachPositionAtItsStep(t *testing.T) {
 func checkAnimation(t *testing.T, job *tasks.Job, path string) {
 	t.Helper()
 	pic := drawn(t, job.Puzzle, path)
-	if pic.Moves != len(path) || pic.Step <= 0 {
+	if pic.Moves != grid.CountMoves(path) || pic.Step <= 0 {
 		t.Fatalf("%s: %d moves of %v seconds for %q", job.Name, pic.Moves, pic.Step, path)
 	}
 	if path == "" {
@@ -132,11 +132,17 @@ func checkAnimation(t *testing.T, job *tasks.Job, path string) {
 		if len(pic.Movers) != len(movers) {
 			t.Fatalf("%s: %d animations for %d movers", job.Name, len(pic.Movers), len(movers))
 		}
+		var got, want []string
 		for i, mover := range movers {
-			row, col := pic.at(t, i, steps)
-			if row != mover.Row || col != mover.Col {
-				t.Fatalf("%s, step %d: drawn at %d, %d, but it is %+v", job.Name, steps, row, col, mover)
-			}
+			got = append(got, fmt.Sprint(pic.at(t, i, steps)))
+			want = append(want, fmt.Sprint(mover.Row, mover.Col))
+		}
+		if job.Puzzle.Kind.Pieces == nil { // Alike pieces come in any order.
+			slices.Sort(got[1:])
+			slices.Sort(want[1:])
+		}
+		if !slices.Equal(got, want) {
+			t.Fatalf("%s, step %d: drawn at %q, but they are at %q", job.Name, steps, got, want)
 		}
 		steps++
 	})

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -76,4 +77,20 @@ func TestAWorkerReturnsMemoryWhileItGoesOnWithSmallJobs(t *testing.T) {
 	if peak := peakMiB(worker.cmd.Process); peak < idleWorkerMiB {
 		t.Errorf("the worker only ever had %.0f MiB", peak)
 	}
+}
+
+// The level's states are 8 bytes wide. The budget ends just after the table of them has doubled, which is the peak.
+func TestAWideStateCostsAtMost32BytesBeyondItsWidth(t *testing.T) {
+	const states = 1<<22*2/3 + 1000
+	u, _ := setUp(t)
+	worker := u.worker()
+	u.write("hard.xsb", "12#|#@9-#|#10-#|#-8$-#|#10-#|#10-#|#10-#|#10-#|#10-#|#-8.-#|12#\n")
+	u.want(1, "submit", "--wait", "--max-states", "100", "hard.xsb")
+	before := peakMiB(worker.cmd.Process)
+	hard := u.want(1, "submit", "--wait", "--max-states", strconv.Itoa(states), "hard.xsb")
+	if got := hard.out.String(); !strings.Contains(got, "spent its budget") {
+		t.Fatalf("the level is not hard: %s", got)
+	}
+	worker.peaksUnder(before + states*(8+32)/float64(1<<20))
+	testbed.Eventually(t, "the memory is returned", func() bool { return presentMiB(worker.cmd.Process) < before+20 })
 }

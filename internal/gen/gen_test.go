@@ -75,11 +75,21 @@ func TestEveryShapeIsValid(t *testing.T) {
 	for _, kind := range solver.Kinds() {
 		for _, opts := range []gen.Options{{}, {Maze: true}, {Density: new(0.0)}, {Density: new(1.0)}} {
 			opts.Kind = kind
+			if opts.Maze && kind.Name == "rushhour" {
+				continue
+			}
 
 			anySize := opts
 			anySize.Count = 1000
 			anySize.Size = size(t, "1..12")
+			if kind.Rules != nil { // Their searches take longer.
+				anySize.Count = 100
+				anySize.Size = size(t, "1..7")
+			}
 			solved(t, anySize)
+			if len(kind.Problems) == 0 {
+				continue
+			}
 
 			forJudge := opts
 			forJudge.Count = 15

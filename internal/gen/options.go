@@ -89,6 +89,9 @@ func (o *Options) checkSize() error {
 	size := o.size()
 	shortest := min(size.Rows.Min, size.Cols.Min)
 	longest := max(size.Rows.Max, size.Cols.Max)
+	if o.Problem == nil && longest > allowed.Max {
+		return fmt.Errorf("%w size: %s has at most %d cells on a side", tasks.ErrInvalid, subject, allowed.Max)
+	}
 	if !allowed.Contains(shortest) || !allowed.Contains(longest) {
 		return fmt.Errorf("%w size: %s has %d to %d cells on a side",
 			tasks.ErrInvalid, subject, allowed.Min, allowed.Max)

@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -75,7 +76,29 @@ func TestJobsDoNotDependOnHowTheBytesArrive(t *testing.T) {
 	})
 }
 
-func TestPausesChangeNoJobUnlessTheyCauseAnError(t *testing.T) {
+var lateTitle = regexp.MustCompile(`\nwarning: f:(\d+): the puzzle's title .* too late to name it`)
+
+// withoutName removes from a transcript the name of the job at a line.
+func withoutName(transcript, line string) string {
+	return regexp.MustCompile(`(?m)^(`+line+`: .*) name=".*"$`).ReplaceAllString(transcript, "$1")
+}
+
+func TestOnlyTheFirstTitleCanComeTooLate(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		const text = "#@$.#\n\nTitle: One\n\n#@$.#\n\nTitle: Two\n\n#@$.#\n"
+		const want = `1: sokoban #@$.#
+warning: f:1: the puzzle's title "One" came after a pause, too late to name it
+5: sokoban #@$.# name="Two"
+9: sokoban #@$.#`
+		got := transcript(pausingReader{iotest.OneByteReader(strings.NewReader(text))}, input.Options{})
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("(-want +got):\n%s", diff)
+		}
+	})
+}
+
+func TestPausesChangeNoJobWithoutAnErrorOrAWarning(t *testing.T) {
 	t.Parallel()
 	texts := someTexts(t, rand.New(rand.NewPCG(13, 13)), 1000)
 	synctest.Test(t, func(t *testing.T) {
@@ -83,6 +106,11 @@ func TestPausesChangeNoJobUnlessTheyCauseAnError(t *testing.T) {
 			want := transcript(strings.NewReader(text), input.Options{})
 			got := transcript(pausingReader{iotest.OneByteReader(strings.NewReader(text))}, input.Options{})
 			hasLateRows := strings.HasSuffix(got, "more rows came after a pause") && strings.Contains(want, "invalid")
+			if late := lateTitle.FindStringSubmatch(got); late != nil {
+				got = strings.Replace(got, late[0], "", 1)
+				got = withoutName(got, late[1])
+				want = withoutName(want, late[1])
+			}
 			if diff := cmp.Diff(want, got); diff != "" && !hasLateRows {
 				t.Fatalf("reading %q (-want +got):\n%s", text, diff)
 			}
@@ -165,6 +193,8 @@ func expectJobAfterEachPiece(t *testing.T, pieces []string, end string) {
 
 func TestEachPuzzleIsYieldedBeforeMoreInputComes(t *testing.T) {
 	t.Parallel()
+	const level = "#####\n#@$.#\n#####\n"
+	const carRows = "ooBo\nAABo\nooox\noooo\n"
 	wideRectangle := "1 40\n" + strings.Repeat("0", 40) + "\n1 1 1 1 1 2\n"
 	for name, test := range map[string]struct {
 		pieces []string
@@ -187,6 +217,10 @@ func TestEachPuzzleIsYieldedBeforeMoreInputComes(t *testing.T) {
 		"pretty JSON":           {pieces: []string{prettyJSON, "\n" + prettyJSON}},
 		"array on one line":     {pieces: []string{"[" + pacmanJSON, ", " + pacmanJSON}, end: "]"},
 		"array of lines":        {pieces: []string{"[\n  " + pacmanJSON, ",\n  " + prettyJSON}, end: "\n]\n"},
+		"sokoban":               {pieces: []string{level + "\n", "; 2\n" + level + "\n", "#@$.#|5#\n"}},
+		"sokoban with titles":   {pieces: []string{level + "Title: One\n", level + "By: me\nTitle: Two\n"}},
+		"rushhour":              {pieces: []string{"ooBoAABooooxoooo\n", "02 ooBoAABooooxoooo 7\n"}},
+		"rushhour rows":         {pieces: []string{carRows + "\n", carRows + "\n", "4 4\n" + carRows}},
 		"mixed":                 {pieces: []string{marbleText, pacmanJSON + "\n", rectangleText, pacmanText}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"compress/gzip"
 	"errors"
 	"io"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -102,8 +103,11 @@ func showsEncoding(head []byte) bool {
 	}
 	// In UTF-16, each of these characters would have come with a zero.
 	lineEnds := bytes.Count(head, []byte("\n")) + bytes.Count(head, []byte("\r"))
-	return lineEnds >= 2 || bytes.Contains(head, []byte(`":`))
+	isOneLinePuzzle := lineEnds == 1 && len(head) >= fewWide && !bytes.ContainsFunc(head, isBeyondASCII)
+	return lineEnds >= 2 || isOneLinePuzzle || bytes.Contains(head, []byte(`":`))
 }
+
+func isBeyondASCII(c rune) bool { return c >= utf8.RuneSelf }
 
 // refusingBinary fails with errNotText once the first sniffLen bytes of text have had two zeros. CRLF counts as one.
 func refusingBinary(text io.Reader) io.Reader {

@@ -5,13 +5,14 @@ import "github.com/puzzleq/puzzleq/solver/grid"
 // A Config is a way of reading that only tests can choose.
 type Config struct {
 	MoreKinds    []*grid.Kind
+	NoFormats    bool
 	TolerantOnly bool
 	Trace        func(rule string)
 }
 
 // With returns the options for reading that way.
 func (o Options) With(c Config) Options {
-	o.hooks = &testHooks{moreKinds: c.MoreKinds, tolerantOnly: c.TolerantOnly, trace: c.Trace}
+	o.hooks = &testHooks{moreKinds: c.MoreKinds, noFormats: c.NoFormats, tolerantOnly: c.TolerantOnly, trace: c.Trace}
 	return o
 }
 

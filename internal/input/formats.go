@@ -13,7 +13,7 @@ import (
 
 // A kind with a format of its own is offered the text at each line between puzzles. Its ReadText cannot be trusted
 // to leave other kinds' files alone. So until a file has had a puzzle in that format, a trial reads the same lines
-// as judge text, and the rules below choose between the two readings.
+// without it, and the rules below choose between the two readings.
 
 // An offer is what a kind's format made of the text at the line peeked at.
 type offer struct {
@@ -22,7 +22,7 @@ type offer struct {
 	trial    trialResult // set unless the kind was expected
 }
 
-// A trialResult is the first thing that comes of reading some lines as judge text.
+// A trialResult is the first thing that comes of reading some lines without a format.
 type trialResult uint8
 
 const (
@@ -53,14 +53,13 @@ func (r *reader) readOwnFormat() bool {
 	text := textAhead{scanner: r.scanner}
 	for _, kind := range r.formats {
 		expected := kind == r.forced || slices.Contains(r.formatsSeen, kind)
-		awaitsTitle := r.untitled != nil && r.untitled.Puzzle.Kind == kind
-		reading := kind.ReadText(grid.Text{Line: text.line, Expected: expected, AwaitsTitle: awaitsTitle})
+		reading := kind.ReadText(grid.Text{Line: text.line, Expected: expected, AwaitsTitle: r.title.kind == kind})
 		if reading.Lines <= 0 || isNotes(&reading) && !expected {
 			continue
 		}
 		r.offer = offer{expected: expected, reading: reading}
 		if !expected {
-			r.offer.trial = r.tryAsJudgeText(kind)
+			r.offer.trial = r.tryWithout(kind, text.offset)
 		}
 		if decide(r, offerRules) {
 			r.takeReading(kind)
@@ -84,13 +83,17 @@ func (r *reader) mayBeOwnFormat() bool {
 
 func isNotes(reading *grid.Reading) bool { return reading.Fault == "" && len(reading.Board.Cells) == 0 }
 
-// tryAsJudgeText reads the lines of the offer as judge text, and consumes nothing. If the format found no valid
-// puzzle in them they may be a heading, so the trial goes on to the file's first puzzle.
-func (r *reader) tryAsJudgeText(kind *grid.Kind) trialResult {
+// tryWithout reads the lines of the offer without that kind's format, and consumes nothing.
+// If the format found a valid puzzle, the trial sees only the bytes that were looked at, so it never waits.
+// Otherwise the lines may be a heading, and it goes on to the file's first puzzle.
+func (r *reader) tryWithout(kind *grid.Kind, lookedAt int) trialResult {
 	result := foundText
-	judgeOnly := r.catalog
-	judgeOnly.formats = nil
-	side := r.side(judgeOnly, func(job tasks.Job) bool {
+	without := r.catalog
+	without.formats = nil
+	if !r.hasJobs() { // The first puzzle may be in a format that outranks this one.
+		without.formats = r.formats[:slices.Index(r.formats, kind)]
+	}
+	side := r.side(without, func(job tasks.Job) bool {
 		result = foundInvalid
 		if job.Fault == nil && job.Puzzle.Check() == nil {
 			result = foundValid
@@ -100,12 +103,16 @@ func (r *reader) tryAsJudgeText(kind *grid.Kind) trialResult {
 	if r.trialBuffer == nil {
 		r.trialBuffer = make([]byte, scan.BufferSize)
 	}
-	trial := newReader(side, r.name, r.scanner.Fork(r.trialBuffer))
+	reading := &r.offer.reading
+	isValid := reading.Fault == "" && solver.Puzzle{Kind: kind, Board: reading.Board}.Check() == nil
+	fork := r.scanner.Fork(r.trialBuffer)
+	if isValid {
+		fork = r.scanner.ForkShort(r.trialBuffer, lookedAt)
+	}
+	trial := newReader(side, r.name, fork)
 	trial.held = slices.Clone(r.held)
 
-	reading := &r.offer.reading
 	end := r.scanner.Line() + reading.Lines
-	isValid := reading.Fault == "" && solver.Puzzle{Kind: kind, Board: reading.Board}.Check() == nil
 	untilPuzzle := !isValid && !r.hasJobs()
 	for !trial.stopped {
 		inOffer := trial.scanner.Line() < end
@@ -116,6 +123,7 @@ func (r *reader) tryAsJudgeText(kind *grid.Kind) trialResult {
 		if err := trial.readNext(); err != nil {
 			return foundInvalid
 		}
+		trial.emitUntitled()
 		if inOffer && errors.Is(trial.scanner.Err(), scan.ErrTooFar) {
 			return foundValid
 		}
@@ -151,26 +159,7 @@ func (r *reader) takeReading(kind *grid.Kind) {
 		r.emit(&job)
 		return
 	}
-	r.emitUntitled()
-	if !r.scanner.CutShort() {
-		r.untitled = &job
-	}
-}
-
-// giveTitle names the puzzle that awaits a title, if there is one of that kind.
-func (r *reader) giveTitle(kind *grid.Kind, title string) {
-	if title != "" && r.untitled != nil && r.untitled.Puzzle.Kind == kind {
-		r.untitled.Name = title
-		r.emitUntitled()
-	}
-}
-
-// emitUntitled ends the wait for a title, if there is one.
-func (r *reader) emitUntitled() {
-	if job := r.untitled; job != nil {
-		r.untitled = nil
-		r.yieldJob(job)
-	}
+	r.awaitTitle(&job)
 }
 
 // A textAhead is the lines from a scanner's position on, as far as they have been asked for.

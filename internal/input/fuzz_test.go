@@ -3,6 +3,7 @@ package input_test
 import (
 	"encoding/json"
 	"errors"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -50,26 +51,35 @@ func FuzzRead(f *testing.F) {
 	})
 }
 
-// FuzzFormats checks that a format which wants every line takes none from a file of valid puzzles, and that the
-// careful formats can be given any text.
+// FuzzFormats checks that a file of valid puzzles is read as if there were no formats, even with one that wants every
+// line. Only a valid puzzle in such a format, at the top of the file, may change that.
 func FuzzFormats(f *testing.F) {
 	addCases(f)
-	f.Fuzz(func(t *testing.T, text string) {
-		opts := input.Options{MaxBytes: 64 << 10}
-		withFormats, _ := read(text, opts.With(input.Config{MoreKinds: carefulKinds}))
-		for _, job := range withFormats {
-			checkLabels(t, job)
-		}
-		want, err := read(text, opts)
-		isInvalid := func(job tasks.Job) bool { return !isValid(job) }
-		if err != nil || slices.ContainsFunc(want, isInvalid) {
-			return
-		}
-		got, _ := read(text, opts.With(input.Config{MoreKinds: []*grid.Kind{greedy}}))
-		if diff := cmp.Diff(want, got, sameKind()); diff != "" {
-			t.Fatalf("(-without +with the format):\n%s", diff)
-		}
-	})
+	f.Fuzz(checkFormatsChangeNothing)
+}
+
+func TestFormatsChangeNoValidMixture(t *testing.T) {
+	t.Parallel()
+	for _, text := range someTexts(t, rand.New(rand.NewPCG(16, 16)), 2000) {
+		checkFormatsChangeNothing(t, text)
+	}
+}
+
+func checkFormatsChangeNothing(t *testing.T, text string) {
+	opts := input.Options{MaxBytes: 64 << 10}
+	got, _ := read(text, opts.With(input.Config{MoreKinds: []*grid.Kind{greedy}}))
+	for _, job := range got {
+		checkLabels(t, job)
+	}
+	want, err := read(text, opts.With(input.Config{NoFormats: true}))
+	isInvalid := func(job tasks.Job) bool { return !isValid(job) }
+	if err != nil || slices.ContainsFunc(want, isInvalid) {
+		return
+	}
+	startsInAFormat := len(got) > 0 && isValid(got[0]) && got[0].Puzzle.Kind.ReadText != nil
+	if diff := cmp.Diff(want, got, sameKind()); diff != "" && !startsInAFormat {
+		t.Fatalf("reading %q (-without +with the formats):\n%s", text, diff)
+	}
 }
 
 func addCases(f *testing.F) {

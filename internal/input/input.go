@@ -32,6 +32,7 @@ type Options struct {
 // testHooks let tests read the same text in other configurations.
 type testHooks struct {
 	moreKinds    []*grid.Kind      // as if they were in the solver's list
+	noFormats    bool              // as if no kind had a format of its own
 	tolerantOnly bool              // the strict reader of judge text is not used
 	trace        func(rule string) // is told of each rule that decides something
 }

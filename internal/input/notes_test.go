@@ -34,7 +34,7 @@ type notedBoard struct {
 
 func newNotedBoard(t *testing.T, random *rand.Rand, notes []string) notedBoard {
 	t.Helper()
-	kinds := solver.Kinds()
+	kinds := kindsOfJudgeText()
 	kind := kinds[random.IntN(len(kinds))]
 	shape := grid.Shape{Rows: 3 + random.IntN(6), Cols: 3 + random.IntN(10), Density: -1}
 	board, err := kind.Generate(random, shape)

@@ -14,7 +14,7 @@ import (
 // line and the stream pauses, its job is emitted early. The rules then go on as if nothing had happened. Should they
 // come to another job, the stream ends with an error. So all readings that succeed give the same jobs.
 //
-// A puzzle that awaits a title is emitted at a pause too. That is the one exception: a later title is lost to it.
+// A puzzle that awaits a title may be emitted at a pause too, as titleWait describes.
 
 // longestPause is how long a full board waits for the line after it.
 const longestPause = 50 * time.Millisecond
@@ -43,8 +43,8 @@ func (w *pauseWatcher) Read(p []byte) (int, error) {
 			r.board.fullSince = time.Now()
 		}
 		return w.readOrEmit(p, longestPause-time.Since(r.board.fullSince), r.emitEarly)
-	case r.untitled != nil:
-		return w.readOrEmit(p, longestPause, r.emitUntitled)
+	case r.title.endsAtPause():
+		return w.readOrEmit(p, longestPause, r.emitBeforeTitle)
 	}
 	return w.raw.Read(p)
 }

@@ -37,7 +37,7 @@ type reader struct {
 
 	formatsSeen []*grid.Kind // the kinds whose own format the file has had
 	offer       offer
-	untitled    *tasks.Job // the last puzzle, while the lines after it may yet name it
+	title       titleWait
 }
 
 func newReader(s *stream, name string, scanner *scan.Scanner) *reader {
@@ -79,7 +79,7 @@ func (r *reader) readAll() error {
 }
 
 // hasJobs reports whether this file has given a job yet.
-func (r *reader) hasJobs() bool { return r.jobs > r.jobsBefore || r.untitled != nil }
+func (r *reader) hasJobs() bool { return r.jobs > r.jobsBefore || r.title.job != nil }
 
 // peek returns the next line, or nil at the end of the input.
 func (r *reader) peek() *line {

@@ -52,6 +52,9 @@ func newStream(opts Options, yield func(tasks.Job, error) bool) *stream {
 	}
 	kinds := append(solver.Kinds(), s.moreKinds...)
 	s.catalog = newCatalog(kinds).forcing(opts.Kind)
+	if s.noFormats {
+		s.catalog.formats = nil
+	}
 	return s
 }
 

@@ -14,7 +14,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/puzzleq/puzzleq/internal/input"
-	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/solver/grid"
 )
 
@@ -128,7 +127,7 @@ func wallsOf(kind *grid.Kind, side int) string {
 
 func TestLargestBoards(t *testing.T) {
 	t.Parallel()
-	for _, kind := range solver.Kinds() {
+	for _, kind := range kindsOfJudgeText() {
 		side := kind.MaxSide
 		jobs, err := read(wallsOf(kind, side), input.Options{Kind: kind})
 		if err != nil || len(jobs) != 1 {

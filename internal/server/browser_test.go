@@ -111,6 +111,11 @@ func TestDashboard(t *testing.T) {
 	b.sees("h1", "done")
 	b.sees(`[data-status="invalid"] b`, "0")
 
+	s.post(202, "?batch=cars", "ooBoAABooooxoooo")
+	b.eval(`location.hash = "#/jobs/cars:1"`)
+	b.sees("#move", "2 / 2")
+	b.sees(".letters button:last-child", "A+2")
+
 	b.eval(`console.log("over")`)
 	for message, err := range console {
 		testbed.Must(t, err)

@@ -79,6 +79,28 @@ func checkReasons(t *testing.T, cases []sheetCase) {
 	}
 }
 
+func TestKindsWithoutAJudge(t *testing.T) {
+	const level = `{"grid":"#@-$.#"}` + "\n"          // rR
+	const cars = `{"grid":"ooBoAABooooxoooo"}` + "\n" // B+2 A+2
+	checkReasons(t, []sheetCase{
+		{
+			puzzles: strings.Repeat(level, 6),
+			answers: "2\n2 rR\n2 RR\n4 rlrR\n1 l\n-1\n",
+			want:    "ok ok ok not_shortest illegal_move wrong_verdict",
+		},
+		{
+			puzzles: strings.Repeat(cars, 5),
+			answers: "2\n2 B+2 A+2\n2\nB+2 A+2\n3 B+1 B+1 A+2\n7\n",
+			want:    "ok ok ok not_shortest wrong_count",
+		},
+		{
+			puzzles: strings.Repeat(cars, 4),
+			answers: `{"path":"b+2, a+2"} {"path":["B+2","A+2"],"moves":2} {"path":"A+2"} {"path":"B+2"}`,
+			want:    "ok ok illegal_move does_not_win",
+		},
+	})
+}
+
 func TestJudgeOutput(t *testing.T) {
 	checkReasons(t, []sheetCase{
 		{

@@ -24,7 +24,8 @@ type Reading struct {
 	Board Board  // the caller keeps it, and checks it as it does any board
 	Fault string // why the lines make no board, if they are a malformed puzzle of this kind
 
-	// AwaitsTitle says that the lines after the puzzle may yet name it. On a pipe it waits 50 ms for them.
+	// AwaitsTitle says that the lines after the puzzle may yet name it. On a pipe it waits 50 ms for them, or,
+	// once a puzzle of the file has been named so, for as long as they take.
 	AwaitsTitle bool
 }
 

@@ -65,13 +65,17 @@ func rowLines(text grid.Text, n int) []string {
 	for {
 		line, _ := text.Line(n + len(lines))
 		line = withoutComment(line)
-		isRule := hasPlayer && strings.Trim(line, floors) == "" && isBottom(lines[len(lines)-1])
+		isRule := hasPlayer && strings.Trim(line, floors) == "" && isClosedBelow(lines)
 		if isRule || !isRow(line, len(lines) > 0) {
 			return lines
 		}
 		lines = append(lines, line)
 		hasMover = hasMover || strings.ContainsAny(line, movers)
 		hasPlayer = hasPlayer || strings.ContainsAny(line, "@+")
+
+		if len(lines) > maxSide && !hasMover && !text.Expected {
+			return lines // It is a tall board of some other kind.
+		}
 
 		// In these two cases, waiting for another line would hold up a puzzle that is whole.
 		endsRuns := hasPlayer && strings.Contains(line, "|") && !strings.HasSuffix(line, "|")
@@ -82,9 +86,15 @@ func rowLines(text grid.Text, n int) []string {
 	}
 }
 
-// isBottom reports whether a row could close a level, after which a line of dashes is no row.
-func isBottom(row string) bool {
-	return strings.Contains(row, "#") && strings.Trim(row, floors+"#") == ""
+// isClosedBelow reports whether the player cannot reach the last of some rows. A line of dashes after them is no row.
+func isClosedBelow(lines []string) bool {
+	b, _, err := parseLevel(lines)
+	if err != nil || playerAt(b) < 0 {
+		return true
+	}
+	var r room
+	r.survey(b)
+	return slices.Max(r.cellOf) < len(b.Cells)-b.Cols
 }
 
 // parseLevel returns the board of some lines, or else a fault and the index of its line.

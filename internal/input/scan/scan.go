@@ -50,6 +50,11 @@ func (s *Scanner) Fork(buf []byte) *Scanner {
 	return &Scanner{src: &lookAhead{scanner: s}, buf: buf, line: s.line}
 }
 
+// ForkShort is like Fork, for a text that ends after n bytes.
+func (s *Scanner) ForkShort(buf []byte, n int) *Scanner {
+	return &Scanner{src: io.LimitReader(&lookAhead{scanner: s}, int64(n)), buf: buf, line: s.line}
+}
+
 // Line returns the number of the line at the position, counted from 1.
 func (s *Scanner) Line() int { return s.line }
 
