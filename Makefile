@@ -17,6 +17,7 @@ test:
 lint: $(LINTER)
 	go vet -tags compat,compose ./...
 	$(LINTER) run --build-tags compat,compose
+	cd docs/tiles && go vet ./... && ../../$(LINTER) run
 
 $(LINTER):
 	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(lastword $(subst -, ,$@))
@@ -35,7 +36,7 @@ compose-test:
 BENCH := go test -tags compose -run '^$$' -benchtime 1x -timeout 1h ./internal/e2e -bench
 
 bench:
-	$(BENCH) 'Solver|Pipeline|Run|Latency|Capacity|Batches|Link'
+	$(BENCH) 'Solver|Pipeline|Run|Latency|Capacity|Collections|Batches|Link'
 
 bench-large:
 	$(BENCH) Large

@@ -8,6 +8,7 @@ import (
 	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/solver/internal/bfs"
+	"github.com/puzzleq/puzzleq/solver/rectangle"
 )
 
 // An editingPlanner changes each space that a kind's own planner makes.
@@ -91,6 +92,18 @@ func TestTheBoundIsGivenUpWhenItPrunesNothing(t *testing.T) {
 				t.Errorf("the bound was used on %d of %d states, want some but under half", len(asked), test.states)
 			}
 		})
+	}
+}
+
+// The search has loops of its own for a lattice that is its own guide. Any other guide takes the general ones.
+func TestALatticeGuidesAsAnyOtherGuideWould(t *testing.T) {
+	t.Parallel()
+	var s solver.Solver
+	for p := range randomPuzzles(rectangle.Kind(), 1000) {
+		general := withSpace(p, func(space *bfs.Space) { space.Guide = struct{ bfs.Guide }{space.Guide} })
+		if got, want := solution(t, &s, p), solution(t, &s, general); got != want {
+			t.Fatalf("%s: got %v, want %v", describe(p), got, want)
+		}
 	}
 }
 

@@ -143,8 +143,8 @@ func TestTheChoiceAmongShortestPathsIsStable(t *testing.T) {
 		"marble":    "8de4180b7a8aa030",
 		"pacman":    "0ce3d1167b20ed53",
 		"rectangle": "2ee2fcb91bdd2abf",
-		"rushhour":  "",
-		"sokoban":   "",
+		"rushhour":  "5a3c6449760aaa73",
+		"sokoban":   "fc26f1f05f41446c",
 	} {
 		kind, err := solver.KindNamed(name)
 		if err != nil {

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/puzzleq/puzzleq/internal/reference"
@@ -74,8 +75,26 @@ func capacity(u *user, jobs float64) figures {
 		"redis-µs/job":    1e6 * inRedis / jobs,
 		"worker-µs/job":   1e6 * inWorker / jobs,
 		"producer-µs/job": 1e6 * submit.cpu / jobs,
+		"jobs/s":          jobs / submit.wall,
 		"x-solve":         submit.wall / solve.wall,
 		"cores/redis":     inWorker / inRedis,
 		"bytes/job":       r.keyBytes() / jobs,
+	}
+}
+
+// BenchmarkCollections takes published sets, several times over, through solve and through the queue.
+func BenchmarkCollections(b *testing.B) {
+	const times = 3
+	for _, name := range []string{"boxoban-hard.txt", "boxoban-test.txt", "rush.txt"} {
+		b.Run(name, func(b *testing.B) {
+			u := newUser(b, nowhere(b))
+			file := u.write("boards.txt", strings.Repeat(readFile(b, collection(b, name)), times))
+			jobs := float64(len(readPuzzles(b, file)))
+			medians(b, 3, func() figures {
+				found := capacity(u, jobs)
+				found["jobs/s-on-1-core"] = jobs / u.with("GOMAXPROCS=1").measure("solve", "--json", file).cpu
+				return found
+			})
+		})
 	}
 }

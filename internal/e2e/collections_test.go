@@ -33,11 +33,12 @@ func TestCollections(t *testing.T) {
 	for _, test := range []struct {
 		file, moves string
 		mayFail     int // how many may spend the default budget
+		mayFailSoon int // how many may spend the small one that keeps the test quick
 	}{
 		{file: "rush.txt", moves: "rush.txt"},
 		{file: "boxoban-hard.txt", moves: "boxoban-hard.moves"},
 		{file: "boxoban-test.txt", moves: "boxoban-test.moves"},
-		{file: "microban.xsb", moves: "microban.moves", mayFail: 6},
+		{file: "microban.xsb", moves: "microban.moves", mayFail: 5, mayFailSoon: 20},
 	} {
 		t.Run(test.file, func(t *testing.T) {
 			file := collection(t, test.file)
@@ -47,7 +48,7 @@ func TestCollections(t *testing.T) {
 			args := []string{"submit", "--batch", "b", file}
 			if test.mayFail > 0 && !*wholeBudget {
 				args = append(args, "--max-states", "200000")
-				test.mayFail *= 3
+				test.mayFail = test.mayFailSoon
 			}
 			u.want(0, args...)
 			results := u.start("results", "b", "--wait", "--json")

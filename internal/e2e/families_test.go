@@ -13,7 +13,7 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// A family is a seeded set of similar boards, at the judge's largest size.
+// A family is a seeded set of similar boards, at the judge's largest size if there is a judge.
 type family struct {
 	name   string
 	kind   string
@@ -51,8 +51,18 @@ var (
 		name: "rectangle-snake", kind: "rectangle", count: 100,
 		shape: grid.Shape{Rows: 1000, Cols: 1000}, rework: addSwitchbacks,
 	}
+	rushhourRandom = family{
+		name: "rushhour", kind: "rushhour", count: 400,
+		shape: grid.Shape{Rows: 6, Cols: 6, Density: -1},
+	}
+	sokobanRandom = family{
+		name: "sokoban", kind: "sokoban", count: 100,
+		shape: grid.Shape{Rows: 9, Cols: 9, Density: -1},
+	}
 
-	families = []family{marbleRandom, pacmanOpen, pacmanMaze, pacmanWorst, rectangleOpen, rectangleSnake}
+	families = []family{
+		marbleRandom, pacmanOpen, pacmanMaze, pacmanWorst, rectangleOpen, rectangleSnake, rushhourRandom, sokobanRandom,
+	}
 )
 
 // keepFewGhosts leaves a ghost on about one cell in fifty. Such a board takes little longer to solve than to read.

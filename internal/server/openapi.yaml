@@ -406,7 +406,7 @@ components:
         name: { type: string }
         status: { $ref: "#/components/schemas/Status" }
         moves: { $ref: "#/components/schemas/Count" }
-        path: { type: string, description: A letter per move. }
+        path: { type: string, description: "A letter for each move, or words with spaces between them: B+1 A+4." }
         error: { type: string }
         source: { type: string, example: "levels.txt:177" }
         grid: { type: array, items: { type: string } }

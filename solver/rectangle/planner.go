@@ -16,9 +16,8 @@ const patienceShare = 3
 // A planner's state is (row+1)<<shift | col, for the rectangle's top-left cell. That leaves a spare row above and
 // below the grid, and a spare column after each row. Those states are barred, so a move needs no check for the edge.
 type planner struct {
-	lattice          bfs.Lattice
-	shift            uint32
-	goalRow, goalCol int // the two parts of the goal's state
+	lattice bfs.Lattice
+	shift   uint32
 }
 
 func (p *planner) Plan(b grid.Board) bfs.Space {
@@ -27,7 +26,6 @@ func (p *planner) Plan(b grid.Board) bfs.Space {
 		return bfs.Space{}
 	}
 	p.shift = uint32(max(6, bits.Len(uint(b.Cols)))) // A row is a whole number of 64-bit words.
-	p.goalRow, p.goalCol = finish.Row+1, finish.Col
 	stride := 1 << p.shift
 	size := (b.Rows + 2) * stride
 
@@ -43,13 +41,13 @@ func (p *planner) Plan(b grid.Board) bfs.Space {
 	extendBarred(barred, start.Width, 1)
 	extendBarred(barred, start.Height, stride)
 
-	p.lattice = bfs.Lattice{Stride: bfs.State(stride), Barred: barred}
+	p.lattice = bfs.Lattice{Stride: bfs.State(stride), Barred: barred, Goal: p.state(&finish)}
 	return bfs.Space{
 		Rules:    &p.lattice,
 		Start:    p.state(&start),
-		Goal:     p.state(&finish),
+		Goal:     p.lattice.Goal,
 		Size:     size,
-		Guide:    p,
+		Guide:    &p.lattice,
 		Patience: len(b.Cells) / patienceShare,
 	}
 }
@@ -99,12 +97,4 @@ func extendBarred(barred []uint64, length, stride int) {
 		}
 		covered += step
 	}
-}
-
-// Bound is the distance to the finish if there were no walls.
-func (p *planner) Bound(state bfs.State) int {
-	shift := p.shift % 32 // The remainder spares each shift a check of its range.
-	rows := int(state>>shift) - p.goalRow
-	cols := int(state&(1<<shift-1)) - p.goalCol
-	return max(rows, -rows) + max(cols, -cols)
 }

@@ -181,10 +181,12 @@ func (s *Searcher) pathTo(at int, letters [4]byte) string {
 	path := s.path.items[:at]
 	start := len(path)
 	for at > 0 {
-		link := nodes[at].link
-		start--
-		path[start] = letters[link%4]
-		at = int(link / 4)
+		// Along a corridor each parent is the same way back. Stepping by that gap need not wait for each link to load.
+		gap := at - int(nodes[at].link/4)
+		for ; at > 0 && int(nodes[at].link/4) == at-gap; at -= gap {
+			start--
+			path[start] = letters[nodes[at].link%4]
+		}
 	}
 	return string(path[start:])
 }

@@ -57,35 +57,54 @@ func (s *Searcher) exploreGuided(ctx context.Context, space *Space, budget int) 
 			totalDetour++
 		}
 
-		// Visit a block of the best candidates. A state may be a candidate more than once.
-		s.nodes.reserve(guidedBlock, keptNodes)
-		for last := len(open[0].items) - 1; last >= 0 && len(s.nodes.items) < head+guidedBlock; last-- {
-			node := open[0].items[last]
-			open[0].items = open[0].items[:last]
-			if !s.isSeen(node.State) {
-				s.visit(node)
-			}
-		}
-
-		// Their unseen successors become candidates.
-		from := s.nodes.items[head:]
-		space.Rules.Expand(from, s.next[:len(from)])
+		s.visitCandidates()
 		for i := range open {
 			open[i].reserve(4*guidedBlock, keptCandidates)
 		}
-		guide := space.Guide
-		for i, node := range from {
-			bound := guide.Bound(node.State)
-			for move, state := range s.next[i] {
-				if !s.isSeen(state) {
-					detour := 1 + guide.Bound(state) - bound
-					candidate := Node{State: state, link: uint32(4*(head+i) + move)}
-					open[detour].items = append(open[detour].items, candidate)
-				}
-			}
+		if lattice, ok := space.Guide.(*Lattice); ok {
+			s.addLatticeCandidates(head, lattice)
+		} else {
+			s.addCandidates(head, space)
 		}
 	}
 	return nil
+}
+
+// visitCandidates visits a block of the best candidates. A state may be a candidate
+// more than once, and as in visitAll there is no branch for whether it is new.
+func (s *Searcher) visitCandidates() {
+	s.nodes.reserve(guidedBlock, keptNodes)
+	seen := s.seen
+	best := s.open[0].items
+	tail := len(s.nodes.items)
+	nodes := s.nodes.items[:tail+guidedBlock]
+	for len(best) > 0 && tail < len(nodes) {
+		node := best[len(best)-1]
+		best = best[:len(best)-1]
+		word := seen[node.State/64]
+		seen[node.State/64] = word | 1<<(node.State%64)
+		nodes[tail] = node
+		tail += int(^word >> (node.State % 64) & 1)
+	}
+	s.open[0].items = best
+	s.nodes.items = nodes[:tail]
+}
+
+// addCandidates makes candidates of the unseen successors of the nodes from head on.
+func (s *Searcher) addCandidates(head int, space *Space) {
+	from := s.nodes.items[head:]
+	space.Rules.Expand(from, s.next[:len(from)])
+	guide := space.Guide
+	for i, node := range from {
+		bound := guide.Bound(node.State)
+		for move, state := range s.next[i] {
+			if !s.isSeen(state) {
+				detour := 1 + guide.Bound(state) - bound
+				candidate := Node{State: state, link: uint32(4*(head+i) + move)}
+				s.open[detour].items = append(s.open[detour].items, candidate)
+			}
+		}
+	}
 }
 
 func (s *Searcher) hasCandidates() bool {
