@@ -32,7 +32,7 @@ func (c *chaos) startSingle() chaosRedis {
 	network.loseEvery.Store(200)
 	restart := func() {
 		server.Kill()
-		server.Start()
+		startAfterCrash(c.t, server)
 	}
 	return chaosRedis{
 		url:       server.URL(),
