@@ -17,7 +17,6 @@ type follower struct {
 
 	stored     atomic.Int64
 	storedMore chan struct{} // holds a value if stored has risen since the follower last looked
-	printed    int           // the last job that the report has
 }
 
 func newFollower(report *report, window *window) *follower {
@@ -39,7 +38,7 @@ func (f *follower) start(
 	ctx context.Context, client *producer.Client, batch string, q producer.Query,
 ) (stop func()) {
 	f.stored.Store(0)
-	q.After = f.printed
+	q.After = f.report.lastJob
 	ctx, cancel := context.WithCancel(ctx)
 	var following sync.WaitGroup
 	following.Go(func() {
@@ -67,11 +66,10 @@ func (f *follower) follow(ctx context.Context, client *producer.Client, batch st
 			return err
 		}
 		row = result
-		f.printed = row.ID.Number
 		if err := f.report.add(&row); err != nil {
 			return err
 		}
-		if err := f.window.notePrinted(ctx, f.printed); err != nil {
+		if err := f.window.notePrinted(ctx, f.report.lastJob); err != nil {
 			return err
 		}
 	}
@@ -80,28 +78,8 @@ func (f *follower) follow(ctx context.Context, client *producer.Client, batch st
 
 // finish prints the rest of a batch that is fully submitted. It fails if the wait for that timed out.
 func (f *follower) finish(ctx context.Context, client *producer.Client, batch tasks.Batch, q producer.Query) error {
-	r := f.report
-	q.After = f.printed
-	q.Filter = tasks.Filter{} // The report filters, so that it can count the pending jobs that it hides.
-	q.Waiting = r.waiting
-	var row tasks.Result
-	for result, err := range client.Results(ctx, batch.ID, q) {
-		if err != nil {
-			return err
-		}
-		row = result
-		f.printed = row.ID.Number
-		if err := r.add(&row); err != nil {
-			return err
-		}
-		if f.printed%showEvery == 0 && !r.app.terminal {
-			r.app.bar.show("solving", f.printed, batch.Total)
-		}
-	}
-	if r.unfinished > 0 {
-		return timedOut(batch.ID, r.unfinished)
-	}
-	return nil
+	q.After = f.report.lastJob
+	return f.report.addBatch(ctx, client, export{batch: batch, query: q})
 }
 
 // awaitStored waits until the submit has come as far as a job.

@@ -21,6 +21,7 @@ type report struct {
 	filter tasks.Filter
 	stored bool // the results are of batches that outlast this process
 
+	lastJob     int // the number of the last job that was added, even if the filter hid it
 	written     int
 	counts      statusCounts // of those written
 	unfinished  int          // pending jobs, also those that the filter hid
@@ -42,6 +43,7 @@ func (a *app) newReport(req *options.Request) *report {
 }
 
 func (r *report) add(result *tasks.Result) error {
+	r.lastJob = result.ID.Number
 	if result.Status == tasks.Pending {
 		r.unfinished++
 	}

@@ -123,6 +123,21 @@ func TestTheBarDoesNotCountEarlierWork(t *testing.T) {
 	checkScreen(t, results.screen(), `solving █{20} 100%  3,000 of 3,000`)
 }
 
+// Each new stage erases the bar and holds it back for a while, so printing must not begin one.
+func TestSubmitKeepsItsBarWhileResultsGoToAFile(t *testing.T) {
+	u, _ := setUp(t)
+	u.write("boards.txt", strings.Repeat(easyBoard, 3000)+hardPacman(180, 0.05))
+	term := u.onTerminalTo("results.txt", "submit", "--wait", "boards.txt")
+	term.shows(`\nsolving .* 0 of 3,001$`)
+	u.worker()
+	term.shows(`\nsolving .* 3,000 of 3,001`)
+	_, sinceFirstBar, _ := strings.Cut(term.raw.String(), " 0 of 3,001")
+	untilLastJob, _, _ := strings.Cut(sinceFirstBar, "3,000 of 3,001")
+	if strings.Contains(untilLastJob, "\r\x1b[K") {
+		t.Errorf("the bar was erased on the way: %q", untilLastJob)
+	}
+}
+
 func TestAnInterruptClearsTheBar(t *testing.T) {
 	u, _ := setUp(t)
 	u.write("boards.txt", strings.Repeat(easyBoard, 3))
