@@ -58,7 +58,12 @@ func TestARedisThatRefusesWrites(t *testing.T) {
 			worker.says(test.cause)
 			wantAnswer(t, server+"/readyz", http.StatusServiceUnavailable, test.cause)
 			wantAnswer(t, server+"/v1/batches/b", http.StatusOK, test.cause)
-			wantAnswer(t, server+"/v1/batches/done/results", http.StatusOK, `"done:50"`)
+			for _, query := range []string{"", "?wait=30s"} {
+				wantAnswer(t, server+"/v1/batches/done"+query, http.StatusOK, `"state":"done"`)
+				wantAnswer(t, server+"/v1/batches/done/results"+query, http.StatusOK, `"done:50"`)
+				wantAnswer(t, server+"/v1/jobs/done:50"+query, http.StatusOK, `"done:50"`)
+				wantAnswer(t, server+"/v1/jobs/done:50/drawing"+query, http.StatusOK, "<svg")
+			}
 			if got := u.want(0, "status").out.String(); !strings.Contains(got, test.cause) {
 				t.Errorf("status printed:\n%s", got)
 			}

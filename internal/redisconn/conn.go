@@ -61,11 +61,17 @@ func (c *Conn) NewClient() (redis.UniversalClient, error) { return c.target.newC
 // script or transaction can touch only keys with the same hash tag.
 func (c *Conn) IsCluster() bool { return c.target.topology == cluster }
 
-// Ping checks that Redis answers. That it refuses the command is an answer too.
+// Ping checks that Redis answers. That it refuses the command, or cannot write to its disk, is an answer too.
 func (c *Conn) Ping(ctx context.Context) error {
-	err := c.Client.Ping(ctx).Err()
-	if isPingRefused(err) {
+	return c.Explain(ctx, pingFailure(c.Client.Ping(ctx)))
+}
+
+// pingFailure returns the error of a PING, unless Redis can be read all the same.
+func pingFailure(ping *redis.StatusCmd) error {
+	if isPingRefused(ping.Err()) || cannotSave(ping) {
 		return nil
 	}
-	return c.Explain(ctx, err)
+	return ping.Err()
 }
+
+func cannotSave(ping *redis.StatusCmd) bool { return redis.HasErrorPrefix(ping.Err(), "MISCONF") }

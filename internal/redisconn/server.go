@@ -49,8 +49,7 @@ func (c *Conn) firstContact(ctx context.Context, master *redis.Client) (info, er
 	allowed := map[use]*redis.Cmd{writing: c.askAbout(ctx, pipe, writing), working: c.askAbout(ctx, pipe, working)}
 	_, _ = pipe.Exec(ctx) // Each command keeps its own error.
 
-	cannotSave := redis.HasErrorPrefix(ping.Err(), "MISCONF")
-	if err := ping.Err(); err != nil && !cannotSave && !isPingRefused(err) {
+	if err := pingFailure(ping); err != nil {
 		return nil, err
 	}
 	server, err := parseInfo(all)
@@ -59,7 +58,7 @@ func (c *Conn) firstContact(ctx context.Context, master *redis.Client) (info, er
 	}
 	for u, reply := range allowed {
 		isAllowed, _ := reply.Bool()
-		if !isAllowed || cannotSave || c.isReplica(server) {
+		if !isAllowed || cannotSave(ping) || c.isReplica(server) {
 			c.inDoubt[u].Store(true)
 		}
 	}
