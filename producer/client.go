@@ -74,5 +74,11 @@ func (c *Client) Close() error {
 // Ping checks that Redis answers.
 func (c *Client) Ping(ctx context.Context) error { return c.conn.Ping(ctx) }
 
-// Ready is like Ping, but also fails with tasks.ErrReadOnly if Redis refuses all writes.
-func (c *Client) Ready(ctx context.Context) error { return c.store.CheckReady(ctx) }
+// Ready is like Ping, but also fails with tasks.ErrReadOnly if Redis refuses all writes,
+// and with tasks.ErrRefused if it refuses this user something that a submit needs.
+func (c *Client) Ready(ctx context.Context) error {
+	if err := c.store.CheckReady(ctx); err != nil {
+		return err
+	}
+	return c.conn.RecheckWritable(ctx)
+}

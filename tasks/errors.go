@@ -15,6 +15,8 @@ var (
 	ErrUnavailable = errors.New("cannot reach Redis")
 	// ErrReadOnly is the case of ErrUnavailable in which Redis can still be read.
 	ErrReadOnly = errors.New("Redis refuses writes")
+	// ErrRefused is a Redis whose ACL forbids something that puzzleq needs, or that lacks a command.
+	ErrRefused = errors.New("Redis refuses what puzzleq needs")
 	// ErrFull is a Redis without room for the batch.
 	ErrFull = errors.New("no room in Redis")
 	// ErrEvicts is a Redis that may evict keys, where Redis.AllowEviction does not accept that.

@@ -28,6 +28,8 @@ func (c *Conn) Explain(ctx context.Context, err error) error {
 	switch {
 	case err == nil, errors.Is(err, redis.Nil):
 		return err
+	case errors.Is(err, tasks.ErrRefused), errors.Is(err, tasks.ErrReadOnly):
+		return err // It has been explained.
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case mentions(err, "OOM command"):

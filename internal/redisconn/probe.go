@@ -2,8 +2,6 @@ package redisconn
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/redis/go-redis/v9"
@@ -14,12 +12,26 @@ import (
 // changes nothing and logs no denial. Only if that leaves a doubt does it send them, to see what is refused.
 
 // CheckWritable fails if Redis is a replica, cannot write to its disk, or refuses something that submitting and
-// controlling batches need. It costs a round trip only while there is doubt, and never again once it has passed.
+// controlling batches need. It costs a round trip only while there is doubt.
 func (c *Conn) CheckWritable(ctx context.Context) error { return c.check(ctx, writing) }
 
 // CheckWorkable is CheckWritable for all that a worker needs. After an error, close the Conn:
 // a Redis that has MULTI and no EXEC leaves a connection inside a transaction.
 func (c *Conn) CheckWorkable(ctx context.Context) error { return c.check(ctx, working) }
+
+// RecheckWritable is CheckWritable, but asks again even if that has passed.
+func (c *Conn) RecheckWritable(ctx context.Context) error {
+	err := c.forEachMaster(ctx, func(ctx context.Context, master *redis.Client) error {
+		if isAllowed, _ := c.askAbout(ctx, master, writing).Bool(); !isAllowed {
+			c.inDoubt[writing].Store(true)
+		}
+		return nil
+	})
+	if err != nil {
+		return c.Explain(ctx, err)
+	}
+	return c.CheckWritable(ctx)
+}
 
 func (c *Conn) check(ctx context.Context, u use) error {
 	if !c.inDoubt[u].Load() {
@@ -31,7 +43,7 @@ func (c *Conn) check(ctx context.Context, u use) error {
 	if err == nil {
 		c.inDoubt[u].Store(false)
 	}
-	return c.explainUnlessUnusable(ctx, err)
+	return c.Explain(ctx, err)
 }
 
 // allowsAll replies 1 if the user may make every call in ARGV. It fails on an
@@ -48,9 +60,9 @@ for _, call in ipairs(ARGV) do
 end
 return 1`
 
-// askAbout adds to a pipeline the question whether all the samples of a use are allowed.
-func (c *Conn) askAbout(ctx context.Context, pipe redis.Pipeliner, u use) *redis.Cmd {
-	return pipe.Eval(ctx, allowsAll, nil, c.samplesFor(u))
+// askAbout asks whether all the samples of a use are allowed.
+func (c *Conn) askAbout(ctx context.Context, server redis.Scripter, u use) *redis.Cmd {
+	return server.Eval(ctx, allowsAll, nil, c.samplesFor(u))
 }
 
 // tryWrites sends the samples of a use to one master, and looks at its state in the same round trip.
@@ -67,8 +79,7 @@ func (c *Conn) tryWrites(ctx context.Context, master *redis.Client, u use) error
 		return err
 	}
 	if c.isReplica(server) {
-		address := server["master_host"] + ":" + server["master_port"]
-		return c.unusable("is a read-only replica: use the address of its master, " + address)
+		return replicaError{address: c.target.address(), master: server["master_host"] + ":" + server["master_port"]}
 	}
 	return c.refusalAmong(replies)
 }
@@ -87,44 +98,3 @@ func (c *Conn) sendSamples(ctx context.Context, pipe redis.Pipeliner, u use) []*
 	return replies
 }
 
-// refusalAmong returns an error that names all that was refused, if anything was. Other replies do not
-// matter, such as that Redis is full or that a key has the wrong type: Redis looks for a refusal first.
-func (c *Conn) refusalAmong(replies []*redis.Cmd) error {
-	var refused []string
-	for _, reply := range replies {
-		err := reply.Err()
-		if err != nil && !isReply(err) {
-			return err
-		}
-		if isRefusal(err) {
-			refused = append(refused, subjectOfRefusal(reply))
-		}
-	}
-	if len(refused) == 0 {
-		return nil
-	}
-	slices.Sort(refused)
-	list := strings.Join(slices.Compact(refused), ", ")
-	return c.unusable("refuses what puzzleq needs: " + list + "; allow that in the user's ACL, and rename no command")
-}
-
-// subjectOfRefusal names the key, the channel or the command that a sample was refused for.
-func subjectOfRefusal(reply *redis.Cmd) string {
-	switch {
-	case !mentions(reply.Err(), "permissions to access"):
-		return strings.ToUpper(reply.Name())
-	case reply.Name() == "publish":
-		return fmt.Sprint("the channel ", reply.Args()[1])
-	}
-	return fmt.Sprint("the keys ", reply.Args()[1])
-}
-
-// isRefusal reports whether the user's ACL forbids a command, or the server does not have it.
-func isRefusal(err error) bool {
-	return isReply(err) && mentions(err, "NOPERM", "unknown command")
-}
-
-// isPingRefused tells a refusal of PING itself from one of the commands that set up a new connection.
-func isPingRefused(err error) bool {
-	return isRefusal(err) && mentions(err, "'ping'", "`ping`")
-}

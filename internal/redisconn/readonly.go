@@ -30,3 +30,15 @@ type readOnlyError struct{ cause string }
 func (e readOnlyError) Error() string { return tasks.ErrReadOnly.Error() + ": " + e.cause }
 
 func (readOnlyError) Unwrap() []error { return []error{tasks.ErrReadOnly, tasks.ErrUnavailable} }
+
+// A replicaError is the readOnlyError of a single server that was found to be a replica before any write.
+type replicaError struct{ address, master string }
+
+func (e replicaError) Error() string {
+	return "the Redis at " + e.address + " is a read-only replica: use the address of its master, " + e.master
+}
+
+// WithoutAddress is the message for someone who must not learn where Redis is.
+func (e replicaError) WithoutAddress() string { return e.Unwrap().Error() }
+
+func (replicaError) Unwrap() error { return ReadOnlyIn("READONLY") }

@@ -3,7 +3,6 @@ package redisconn
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/redis/go-redis/v9"
@@ -85,20 +84,9 @@ func (c *Conn) checkServer(server info) error {
 	return nil
 }
 
-// An unusableError says what is wrong with a server that answers.
-type unusableError struct{ address, why string }
-
-func (e unusableError) Error() string { return "the Redis at " + e.address + " " + e.why }
-
+// unusable says what is wrong with a server that answers.
 func (c *Conn) unusable(why string) error {
-	return unusableError{address: c.target.address(), why: why}
-}
-
-func (c *Conn) explainUnlessUnusable(ctx context.Context, err error) error {
-	if _, isUnusable := errors.AsType[unusableError](err); isUnusable {
-		return err
-	}
-	return c.Explain(ctx, err)
+	return fmt.Errorf("the Redis at %s %s", c.target.address(), why)
 }
 
 // isTooOld accepts a version that it cannot read.

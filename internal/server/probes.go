@@ -26,6 +26,9 @@ func (s *server) ready(w http.ResponseWriter, r *http.Request) error {
 	if errors.Is(err, tasks.ErrReadOnly) {
 		return err
 	}
+	if errors.Is(err, tasks.ErrRefused) {
+		return refuse(http.StatusServiceUnavailable, withoutAddress(err))
+	}
 	if err != nil {
 		return fmt.Errorf("not ready: %w (%w)", tasks.ErrUnavailable, err)
 	}

@@ -47,14 +47,29 @@ func problemOf(r *http.Request, err error) problem {
 		return refuse(http.StatusInsufficientStorage, err.Error())
 	case errors.Is(err, tasks.ErrUnreadable):
 		return refuse(http.StatusInternalServerError, err.Error())
+	case errors.Is(err, tasks.ErrRefused):
+		return refuse(http.StatusInternalServerError, withoutAddress(err))
 	case errors.Is(err, tasks.ErrReadOnly):
-		return refuse(http.StatusServiceUnavailable, err.Error())
+		return refuse(http.StatusServiceUnavailable, withoutAddress(err))
 	case errors.Is(err, tasks.ErrUnavailable):
 		return refuse(http.StatusServiceUnavailable, tasks.ErrUnavailable.Error())
 	case r.Context().Err() != nil:
 		return refuse(http.StatusRequestTimeout, "the client went away")
 	}
 	return refuse(http.StatusInternalServerError, "the request failed; the server's log says why")
+}
+
+// An addressedError tells where Redis is, and can also be put without that.
+type addressedError interface {
+	error
+	WithoutAddress() string
+}
+
+func withoutAddress(err error) string {
+	if addressed, ok := errors.AsType[addressedError](err); ok {
+		return addressed.WithoutAddress()
+	}
+	return err.Error()
 }
 
 func answerError(w http.ResponseWriter, r *http.Request, err error) {
