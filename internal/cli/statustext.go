@@ -73,7 +73,7 @@ func histogramText(buckets []tasks.Bucket) string {
 }
 
 func systemText(all system) string {
-	return batchesText(all) + "\n\n" + workersText(all.Workers) + "\n\n" + backlogText(all.Overview)
+	return batchesText(all) + "\n\n" + workersText(all.Overview) + "\n\n" + backlogText(all.Overview)
 }
 
 func batchesText(all system) string {
@@ -104,13 +104,21 @@ func batchesText(all system) string {
 	return t.text()
 }
 
-func workersText(workers []tasks.Worker) string {
-	if len(workers) == 0 {
+// workersCanReport is false while Redis takes no heartbeats. An empty list of workers then says nothing about them.
+func workersCanReport(o tasks.Overview) bool {
+	return o.Stalled != tasks.ErrUnavailable.Error() && !strings.HasPrefix(o.Stalled, tasks.ErrReadOnly.Error())
+}
+
+func workersText(o tasks.Overview) string {
+	if len(o.Workers) == 0 && !workersCanReport(o) {
+		return "Workers cannot report to Redis."
+	}
+	if len(o.Workers) == 0 {
 		return "No worker is alive."
 	}
 	var t table
 	t.add("WORKER", "HOST", "PID", "BUSY", "JOBS", "RATE", "STARTED")
-	for _, w := range workers {
+	for _, w := range o.Workers {
 		t.add(
 			output.Printable(w.ID),
 			output.Printable(w.Host),
@@ -130,8 +138,7 @@ func backlogText(o tasks.Overview) string {
 		text += ", about " + secondsText(o.Backlog.Seconds)
 	}
 	// Having no worker is no trouble while there is no work.
-	wasRead := o.Workers != nil
-	atRest := wasRead && len(o.Workers) == 0 && o.Backlog.Jobs == 0
+	atRest := workersCanReport(o) && len(o.Workers) == 0 && o.Backlog.Jobs == 0
 	if o.Stalled != "" && !atRest {
 		text += "\nNothing is moving: " + stallText(o.Stalled)
 	}

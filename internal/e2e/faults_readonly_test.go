@@ -77,6 +77,37 @@ func TestARedisThatRefusesWrites(t *testing.T) {
 	}
 }
 
+func TestStatusDoesNotBlameWorkersThatCannotReport(t *testing.T) {
+	u, _ := setUp(t, "--min-replicas-to-write", "1")
+	got := u.want(0, "status").out.String()
+	if !strings.Contains(got, "min-replicas-to-write") || strings.Contains(got, "No worker") {
+		t.Errorf("status printed:\n%s", got)
+	}
+}
+
+func TestAnyMasterOfAClusterMayRefuseWrites(t *testing.T) {
+	t.Parallel()
+	nodes := startCluster(t)
+	u := newUser(t, clusterURL(nodes[0]))
+	u.boards(testbed.Jobs(t, "marble", 5, 50))
+	u.submit()
+	server := u.server()
+	for _, node := range nodes {
+		set := func(name, value string) { testbed.Must(t, node.Client.ConfigSet(t.Context(), name, value).Err()) }
+		testbed.Must(t, os.Mkdir(filepath.Join(node.Dir, "dump.rdb"), 0o700))
+		set("save", "3600 1")
+		testbed.Must(t, node.Client.BgSave(t.Context()).Err())
+		u.statusSays("cannot save to its disk")
+		wantAnswer(t, server+"/readyz", http.StatusServiceUnavailable, "cannot save to its disk")
+		set("save", "")
+
+		set("min-replicas-to-write", "1")
+		u.statusSays("min-replicas-to-write")
+		set("min-replicas-to-write", "0")
+		wantAnswer(t, server+"/readyz", http.StatusOK, "ok")
+	}
+}
+
 func wantAnswer(t *testing.T, url string, status int, words string) {
 	t.Helper()
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)

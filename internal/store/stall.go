@@ -21,7 +21,7 @@ func (s *Store) StallReason(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	readOnly := redisconn.ReadOnlyIn(reply["refusal"])
+	readOnly := s.checkTakesWrites(ctx, reply)
 	switch {
 	case readOnly != nil:
 		return readOnly.Error(), nil
@@ -39,5 +39,14 @@ func (s *Store) CheckReady(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return redisconn.ReadOnlyIn(reply["refusal"])
+	return s.checkTakesWrites(ctx, reply)
+}
+
+// checkTakesWrites takes the reply of the stall step, which in a Cluster speaks only for the master of the index.
+func (s *Store) checkTakesWrites(ctx context.Context, stall fields) error {
+	readOnly := redisconn.ReadOnlyIn(stall["refusal"])
+	if readOnly != nil || !s.conn.IsCluster() {
+		return readOnly
+	}
+	return s.conn.CheckMastersTakeWrites(ctx, probeKey)
 }
