@@ -131,17 +131,36 @@ func TestEachCommandIsRefusedInTurn(t *testing.T) {
 	}
 }
 
+// checkedPatterns are the keys and channels that a program asks about at its start.
+var checkedPatterns = []string{
+	"~puzzleq:batch:{*}", "~puzzleq:batch:{*}:*", "~puzzleq:{index}:*", "~puzzleq:result:*",
+	"~asynq:{puzzleq-*}:*", "~asynq:queues", "&puzzleq:changed",
+}
+
+// A submit of files also notes its batch in a list of origins.
+func TestTheCheckedPatternsCoverASubmitOfFilesInACluster(t *testing.T) {
+	t.Parallel()
+	nodes := startCluster(t)
+	for _, node := range nodes {
+		addUser(t, node, slices.Concat([]string{"on", "+@all", "resetchannels"}, checkedPatterns)...)
+	}
+	u := newUser(t, "redis+cluster://puzzleq:secret@"+nodes[0].Addr)
+	want := u.boards(testbed.Jobs(t, "marble", 6, 3))
+	u.worker()
+	u.want(0, "submit", "--batch", "b", "--wait", "--json", "boards.txt").prints(want)
+	master := nodes[masterOfSlot(keySlot(t, nodes[0], "b"))]
+	if lists := master.Client.Keys(t.Context(), "*:origins").Val(); len(lists) != 1 {
+		t.Errorf("got the lists of origins %q, want one", lists)
+	}
+}
+
 func TestEachKindOfKeyAndChannelIsRefusedInTurn(t *testing.T) {
 	t.Parallel()
-	needed := []string{
-		"~puzzleq:batch:{*}", "~puzzleq:batch:{*}:*", "~puzzleq:{index}:*", "~puzzleq:result:*",
-		"~asynq:{puzzleq-*}:*", "~asynq:queues", "&puzzleq:changed",
-	}
 	only := func(patterns []string) string { return "resetkeys resetchannels " + strings.Join(patterns, " ") }
-	t.Run("all others", func(t *testing.T) { restrict(t, only(needed)).works() })
-	for i, pattern := range needed {
+	t.Run("all others", func(t *testing.T) { restrict(t, only(checkedPatterns)).works() })
+	for i, pattern := range checkedPatterns {
 		what := strings.NewReplacer("~", "the keys ", "&", "the channel ").Replace(pattern)
-		others := slices.Concat(needed[:i], needed[i+1:])
+		others := slices.Concat(checkedPatterns[:i], checkedPatterns[i+1:])
 		t.Run(what, func(t *testing.T) { restrict(t, only(others)).stopsAtTheStart(what) })
 	}
 }

@@ -1,10 +1,6 @@
 package store
 
-import (
-	"strconv"
-	"sync"
-	"time"
-)
+import "time"
 
 // A batch that is gone looks the same whether a user deleted it or a failover lost it. To tell which, Begin can
 // note the batch's epoch in a list of origins, in the step that creates the batch. A delete leaves that note, and
@@ -20,42 +16,12 @@ type Origin struct {
 	notedAt string // when the list of origins got it, in milliseconds, or "" if that does not have it
 }
 
-// originsKey is a sorted set of epochs, by when their batches were created. Many batches
-// share it. In a Cluster there is one for each slot, since it must fail over with the batch.
+// originsKey is a sorted set of epochs, by when their batches were created. Many batches share it.
+// In a Cluster there is one for each slot, since it must fail over with the batch. That one is spelled
+// like a batch's key, so that the same ACL covers it, but its tag is no batch's name.
 func (s *Store) originsKey(batch string) string {
-	tag := "index"
-	if s.conn.IsCluster() {
-		tag = strconv.Itoa(int(slotTags()[slotOf(batch)]))
+	if !s.conn.IsCluster() {
+		return "puzzleq:{index}:origins"
 	}
-	return "puzzleq:{" + tag + "}:origins"
-}
-
-const clusterSlots = 16384
-
-// slotTags has for each slot the least positive number that, as a hash tag, leads to it.
-var slotTags = sync.OnceValue(func() []int32 {
-	tags := make([]int32, clusterSlots)
-	missing := clusterSlots
-	for tag := 1; missing > 0; tag++ {
-		slot := slotOf(strconv.Itoa(tag))
-		if tags[slot] == 0 {
-			tags[slot] = int32(tag)
-			missing--
-		}
-	}
-	return tags
-})
-
-// slotOf returns the slot of a hash tag. A Cluster takes it from the tag's CRC-16/XMODEM.
-func slotOf(tag string) int {
-	const polynomial = 0x1021
-	var crc uint16
-	for _, b := range []byte(tag) {
-		crc ^= uint16(b) << 8
-		for range 8 {
-			topBit := crc >> 15
-			crc = crc<<1 ^ topBit*polynomial
-		}
-	}
-	return int(crc % clusterSlots)
+	return "puzzleq:batch:{" + sharedTagFor(batch) + "}:origins"
 }
