@@ -15,6 +15,14 @@ func (r *chunkReader) reserveNothing() error {
 	return err
 }
 
+// dropAfter forgets all that has been read after a job. The next read starts there, with one chunk.
+func (r *chunkReader) dropAfter(job int) {
+	r.job = job + 1
+	r.page = store.Page{}
+	r.pageBytes = 0
+	r.chunksPerRead = 1
+}
+
 func (r *chunkReader) reserve(bytes int) (granted int, err error) {
 	if r.query.Reserve == nil {
 		return 0, nil

@@ -40,6 +40,10 @@ type Query struct {
 	// from Redis, and for 0 before each wait, when no earlier result is held any more. It may wait, and grants at least
 	// that many. A read that proves larger is dropped, and asked for again. Its error ends the results.
 	Reserve func(bytes int) (granted int, err error)
+
+	// Behind, if set, is asked after each result whether the caller will be slow to take the next. If so,
+	// the rest of the read is dropped, and is read again once Reserve has granted room for it.
+	Behind func() bool
 }
 
 // Results yields a batch's results in input order, in flat memory. An error ends
@@ -74,6 +78,10 @@ func (c *Client) Results(ctx context.Context, batch string, q Query) iter.Seq2[t
 				}
 				if !yield(*result, nil) {
 					return
+				}
+				if q.Behind != nil && q.Behind() {
+					reader.dropAfter(result.ID.Number)
+					break
 				}
 			}
 		}

@@ -19,6 +19,7 @@ type export struct {
 	w        http.ResponseWriter
 	format   output.Format
 	compress bool
+	outbox   *outbox   // leads to w
 	body     io.Writer // nil until the reply has begun
 }
 
@@ -31,11 +32,11 @@ func (e *export) begin() {
 	}
 	setStreamHeaders(e.w.Header(), contentType(e.format))
 	e.w.Header().Set("Vary", "Accept-Encoding")
-	e.body = e.w
+	e.body = e.outbox
 	if e.compress {
 		e.w.Header().Set("Content-Encoding", "gzip")
 		// Any other level keeps tables between writes, which an export that waits would hold.
-		e.body, _ = gzip.NewWriterLevel(e.w, gzip.StatelessCompression) // It fails only for an unknown level.
+		e.body, _ = gzip.NewWriterLevel(e.outbox, gzip.StatelessCompression) // It fails only for an unknown level.
 	}
 	e.w.WriteHeader(http.StatusOK)
 }
@@ -52,15 +53,20 @@ func (e *export) flush() error {
 			return err
 		}
 	}
+	if err := e.outbox.send(); err != nil {
+		return err
+	}
 	return http.NewResponseController(e.w).Flush()
 }
 
 func (e *export) close() error {
 	e.begin()
 	if zipped, ok := e.body.(*gzip.Writer); ok {
-		return zipped.Close()
+		if err := zipped.Close(); err != nil {
+			return err
+		}
 	}
-	return nil
+	return e.outbox.send()
 }
 
 // markIncomplete adds a line that is no result in any format. The connection is

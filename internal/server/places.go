@@ -11,7 +11,8 @@ import (
 
 // A request takes several times the memory of the data that it has in hand, and keeps it for as long as its client
 // takes. So data is sorted into classes by size, and each class has a number of places. That bounds the server's
-// memory, and slow clients with large boards delay only other requests with large boards.
+// memory, and slow clients with large boards delay only other requests with large boards. An export of small results
+// can be in any class, so it leaves its place while its client stalls; see outbox.
 //
 // No requests can deadlock. One that reads results gives up its place before it waits for another. An upload keeps its
 // place, since it keeps its data, but it waits only for a larger class.

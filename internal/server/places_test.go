@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -73,6 +76,58 @@ func TestStalledLargeExportsKeepOutOnlyLargeReads(t *testing.T) {
 	testbed.Must(t, err)
 	equal(t, strings.Count(string(rest), "\n"), 4)
 	s.eventually(200, "GET /v1/jobs/large:1", "")
+}
+
+// A stalledWriter takes nothing until it is let go.
+type stalledWriter struct {
+	*httptest.ResponseRecorder
+	begun func()
+	letGo chan struct{}
+}
+
+func (w stalledWriter) Write(p []byte) (int, error) {
+	w.begun()
+	<-w.letGo
+	return w.ResponseRecorder.Write(p)
+}
+
+func TestStalledOrdinaryExportsHoldNoPlace(t *testing.T) {
+	t.Parallel()
+	redis := testbed.AnyRedis(t)
+	s := start(t, redis, server.Options{})
+	// The names make a chunk too large for the smallest class.
+	named := strings.Replace(threeMoves, "bend", strings.Repeat("n", 100), 1)
+	s.post(202, "batch=b", strings.Repeat(named, 5000))
+	const path = "/v1/batches/b/results?with_puzzles=true"
+	want := s.want(200, "GET "+path)
+
+	handler := server.New(testbed.Connect(t, redis), server.Options{Logger: testbed.Logger(t)})
+	export := func(w http.ResponseWriter) {
+		handler.ServeHTTP(w, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "http://localhost"+path, nil))
+	}
+	stalled := make([]*httptest.ResponseRecorder, 180) // This is more than the two smallest classes have places.
+	letGo := make(chan struct{})
+	var begun atomic.Int64
+	var exports sync.WaitGroup
+	finish := sync.OnceFunc(func() {
+		close(letGo)
+		exports.Wait()
+	})
+	defer finish()
+	for i := range stalled {
+		stalled[i] = httptest.NewRecorder()
+		w := stalledWriter{ResponseRecorder: stalled[i], begun: sync.OnceFunc(func() { begun.Add(1) }), letGo: letGo}
+		exports.Go(func() { export(w) })
+	}
+	testbed.Eventually(t, "every export has begun", func() bool { return int(begun.Load()) == len(stalled) })
+
+	other := httptest.NewRecorder()
+	export(other)
+	testbed.SameLines(t, other.Body.String(), want)
+	finish()
+	for _, reply := range stalled {
+		testbed.SameLines(t, reply.Body.String(), want)
+	}
 }
 
 func TestExportsThatWaitHoldNoPlace(t *testing.T) {

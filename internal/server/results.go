@@ -18,7 +18,9 @@ func (s *server) results(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	opts := req.OutputOptions(output.JSONL)
-	body := &export{w: w, format: opts.Format, compress: acceptsGzip(r)}
+	out := &outbox{client: w, stalledExports: s.stalledExports}
+	defer func() { _ = out.await() }() // A send is left only after an error, and that is the one to tell.
+	body := &export{w: w, format: opts.Format, compress: acceptsGzip(r), outbox: out}
 	rows := output.NewWriter(body, opts)
 
 	query := req.Query()
@@ -37,8 +39,13 @@ func (s *server) results(w http.ResponseWriter, r *http.Request) error {
 		if body.hasBegun() {
 			place.patience = 0 // It is too late for a 429.
 		}
+		place.leave()
+		if err := out.await(); err != nil {
+			return 0, err
+		}
 		return place.reserve(bytes)
 	}
+	query.Behind = out.isStalled
 	written := 0
 	for result, err := range s.client.Results(r.Context(), r.PathValue("id"), query) {
 		if err != nil {
@@ -53,6 +60,9 @@ func (s *server) results(w http.ResponseWriter, r *http.Request) error {
 		}
 		row = result
 		if err := rows.Write(&row); err != nil {
+			return err
+		}
+		if err := out.sendUntilStalled(); err != nil {
 			return err
 		}
 		written++

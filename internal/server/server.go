@@ -49,6 +49,7 @@ type server struct {
 	uploads chan struct{} // holds a value for each upload under way
 
 	uploadClasses, readClasses []*sizeClass
+	stalledExports             chan struct{} // holds a value for each export that has left its place for a stall
 }
 
 // A handler leaves its error to be answered, unless its reply has begun.
@@ -67,6 +68,8 @@ func New(client *producer.Client, opts Options) http.Handler {
 		uploads:       make(chan struct{}, opts.MaxUploads),
 		uploadClasses: uploadClasses(opts.MaxUploads),
 		readClasses:   readClasses(),
+
+		stalledExports: make(chan struct{}, maxStalledExports),
 	}
 
 	mux := http.NewServeMux()
