@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/puzzleq/puzzleq/internal/chunk"
-	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/tasks"
 )
@@ -18,7 +17,7 @@ import (
 type Query struct {
 	tasks.Filter
 	After   int  // start at job After+1
-	Puzzles bool // include each job's board
+	Puzzles bool // include each job's board, unless this program does not know its kind
 	Wait    bool // wait for each job to finish, through any outage of Redis
 
 	// MaxMoves judges the stored paths of some kinds, by name, by another move limit or tasks.NoLimit.
@@ -72,10 +71,6 @@ func (c *Client) Results(ctx context.Context, batch string, q Query) iter.Seq2[t
 				if !q.Match(&result.Outcome) {
 					continue
 				}
-				if err := checkBoardIsKnown(result); err != nil {
-					yield(tasks.Result{}, err)
-					return
-				}
 				if !yield(*result, nil) {
 					return
 				}
@@ -88,9 +83,10 @@ func (c *Client) Results(ctx context.Context, batch string, q Query) iter.Seq2[t
 	}
 }
 
-// adjust takes away a board that was not asked for, and judges a path by the query's move limit.
+// adjust takes away a board that was not asked for or cannot be understood,
+// and judges a path by the query's move limit.
 func (q *Query) adjust(result *tasks.Result) {
-	if !q.Puzzles {
+	if !q.Puzzles || chunk.CheckKindIsKnown(result) != nil {
 		result.Puzzle.Board = grid.Board{}
 	}
 	if !result.Status.HasPath() {
@@ -100,18 +96,6 @@ func (q *Query) adjust(result *tasks.Result) {
 		result.MaxMoves = limit
 		result.Status = chunk.Verdict(&result.Job, result.Path)
 	}
-}
-
-// checkBoardIsKnown refuses a board that cannot be understood, because this program does not know its kind.
-func checkBoardIsKnown(result *tasks.Result) error {
-	if len(result.Puzzle.Cells) == 0 {
-		return nil
-	}
-	if _, err := solver.KindNamed(result.KindName()); err != nil {
-		return fmt.Errorf("%w in job %s: %w; only a puzzleq that knows it can give the board",
-			tasks.ErrUnreadable, result.ID, err)
-	}
-	return nil
 }
 
 // Get returns one job's result, which is pending if it is not finished and q

@@ -77,8 +77,9 @@ func TestAnUnknownKindStopsOnlyItsOwnJobs(t *testing.T) {
 		if job.Status != tasks.Pending || job.KindName() != "pinball" {
 			t.Errorf("got %+v, %v", job, err)
 		}
-		if _, err := client.Get(ctx, id, producer.Query{Puzzles: true}); !errors.Is(err, tasks.ErrUnreadable) {
-			t.Errorf("got %v for its board", err)
+		job, err = client.Get(ctx, id, producer.Query{Puzzles: true})
+		if err != nil || job.KindName() != "pinball" || len(job.Puzzle.Cells) > 0 {
+			t.Errorf("got %+v, %v; want the job without its board", job, err)
 		}
 		submit(t, client, withOneNewKind(t, 5000), producer.SubmitOptions{Batch: "b"})
 	})

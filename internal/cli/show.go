@@ -102,6 +102,9 @@ func (v *viewer) showJob(ctx context.Context, client *producer.Client, id tasks.
 	if err != nil {
 		return err
 	}
+	if err := chunk.CheckKindIsKnown(&result); err != nil {
+		return err
+	}
 	return v.showResult(ctx, &result)
 }
 

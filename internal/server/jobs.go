@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 
+	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/internal/draw"
 	"github.com/puzzleq/puzzleq/internal/options"
 	"github.com/puzzleq/puzzleq/internal/output"
@@ -44,6 +45,9 @@ func (s *server) drawing(w http.ResponseWriter, r *http.Request) error {
 	defer place.leave()
 	result, err := s.readJob(r, &req, place)
 	if err != nil {
+		return err
+	}
+	if err := chunk.CheckKindIsKnown(&result); err != nil {
 		return err
 	}
 	if len(result.Puzzle.Cells) == 0 {
