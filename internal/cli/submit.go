@@ -49,8 +49,7 @@ func (s *submitter) addFlags(cmd *cobra.Command) {
 
 func (s *submitter) submit(ctx context.Context, client *producer.Client, paths []string) error {
 	a := s.app
-	opts := s.req.SubmitOptions(0)
-	opts.DefaultRetention = a.settings.Retention
+	opts := s.req.SubmitOptions(a.settings.Retention)
 	opts.Warn = a.note
 	storedBefore := a.jobsStored(ctx, client, opts.Batch)
 	if opts.Batch == "" {

@@ -57,9 +57,11 @@ func (r *Request) SubmitOptions(defaultRetention time.Duration) producer.SubmitO
 		Batch:         r.Batch,
 		Priority:      r.Priority,
 		MaxStates:     r.MaxStates,
-		Retention:     cmp.Or(r.Retention, defaultRetention),
+		Retention:     r.Retention,
 		NoKeys:        r.NoKeys,
 		DiscardBroken: r.Batch == "",
+
+		DefaultRetention: defaultRetention,
 	}
 }
 

@@ -80,6 +80,17 @@ func TestSubmitOptions(t *testing.T) {
 	})
 }
 
+func TestAResumeWarnsOnlyOfARetentionThatWasGiven(t *testing.T) {
+	t.Parallel()
+	s := start(t, testbed.AnyRedis(t), server.Options{Retention: time.Hour})
+	s.post(202, "batch=given&retention=2h", solvable)
+	if reply := s.post(202, "batch=given", solvable); strings.Contains(reply, "warnings") {
+		t.Errorf("got %s", reply)
+	}
+	s.post(202, "batch=default", solvable)
+	contains(t, s.post(202, "batch=default&retention=3h", solvable), "its retention is 1h0m0s, not 3h0m0s")
+}
+
 func TestGzip(t *testing.T) {
 	testbed.OnEachRedis(t, func(t *testing.T, redis tasks.Redis) {
 		s := startWorking(t, redis)
