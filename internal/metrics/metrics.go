@@ -15,8 +15,8 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// System serves the metrics of the whole system. Its counters never go down, even if the totals that overview
-// reads do. While overview fails, puzzleq_redis_up is the only metric.
+// System serves the metrics of the whole system. Its counters start at the totals that overview first reads,
+// and never go down, even if those do. While overview fails, puzzleq_redis_up is the only metric.
 func System(overview func(context.Context) (tasks.Overview, error)) http.Handler {
 	reader := &systemReader{overview: overview}
 	return handler(func(metrics chan<- prometheus.Metric) {

@@ -145,4 +145,6 @@ func TestCountersOutlastARedisThatGoesBack(t *testing.T) {
 	check("after the loss", 150)
 	solve(7)
 	check("after new work", 157)
+	handler = metrics.System(client.Overview)
+	check("after a restart of the server", 107)
 }
