@@ -205,6 +205,27 @@ func TestAReadOnlyUser(t *testing.T) {
 	u.canOnlyRead(want, "refuses what puzzleq needs: DEL, ")
 }
 
+func TestACommandThatOnlyReadsNamesWhatIsRefused(t *testing.T) {
+	u, server := setUp(t)
+	u.finishedBatch()
+	reader := u.via("redis://puzzleq:secret@" + server.Addr)
+	restrictTo := func(rules string) { addUser(t, server, strings.Fields("on allkeys allcommands "+rules)...) }
+	for rules, refused := range map[string]string{
+		"-eval -evalsha":                        "EVAL, EVALSHA",
+		"-hgetall -hget":                        "HGET, HGETALL",
+		"resetkeys ~puzzleq:{index}:* ~asynq:*": "the keys puzzleq:batch:{*}, the keys puzzleq:batch:{*}:*",
+	} {
+		restrictTo(rules)
+		for _, command := range []string{"status", "status b", "results b", "results b --wait", "get b:1", "show b:1"} {
+			reader.want(2, strings.Fields(command)...).says("refuses what puzzleq needs: " + refused + ";")
+		}
+	}
+
+	restrictTo("resetkeys ~puzzleq:*")
+	reader.want(2, "status").says("refuses what puzzleq needs: the keys asynq:")
+	reader.want(0, "results", "b") // It has no need of those.
+}
+
 func TestAReplicaCanBeRead(t *testing.T) {
 	u, master := setUp(t)
 	replica := startReplica(t, master)

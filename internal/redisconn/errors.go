@@ -23,6 +23,7 @@ var ErrSlotMoving = errors.New("a slot is moving between masters, and its keys a
 // Explain turns an error of go-redis or asynq into one that names the server. The result matches
 // tasks.ErrFull or tasks.ErrUnavailable if waiting may cure it. Explain goes by the error's text,
 // since that is all that asynq keeps. It leaves nil and redis.Nil as they are.
+// For a refusal, it asks Redis what is refused.
 func (c *Conn) Explain(ctx context.Context, err error) error {
 	address := c.target.address()
 	switch {
@@ -42,6 +43,8 @@ func (c *Conn) Explain(ctx context.Context, err error) error {
 		return fmt.Errorf("the Redis at %s refused the user name or password", address)
 	case mentions(err, slotMovingReplies...):
 		return fmt.Errorf("%w at %s: %w", tasks.ErrUnavailable, address, ErrSlotMoving)
+	case mentions(err, refusalReplies...):
+		return c.explainRefusal(ctx, err)
 	case isPermanent(err):
 		return fmt.Errorf("the Redis at %s: %w", address, err)
 	}

@@ -20,7 +20,12 @@ func TestWhichErrorsAreWorthWaitingOut(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	conn := &Conn{target: target}
+	client, err := target.newClient()
+	if err != nil {
+		t.Fatal(err)
+	}
+	_ = client.Close() // It must reach no server when a refusal is explained.
+	conn := &Conn{Client: client, target: target}
 	for _, test := range []struct {
 		err               error
 		full, unavailable bool

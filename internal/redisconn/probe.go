@@ -84,6 +84,17 @@ func (c *Conn) tryWrites(ctx context.Context, master *redis.Client, u use) error
 	return c.refusalAmong(replies)
 }
 
+// tryReads sends the samples for reading to one master.
+func (c *Conn) tryReads(ctx context.Context, master *redis.Client) error {
+	pipe := master.Pipeline()
+	ping := pipe.Ping(ctx)
+	replies := c.sendSamples(ctx, pipe, reading)
+	if err := pingFailure(ping); err != nil {
+		return err
+	}
+	return c.refusalAmong(replies)
+}
+
 // sendSamples adds the samples of a use to a pipeline, and sends it.
 func (c *Conn) sendSamples(ctx context.Context, pipe redis.Pipeliner, u use) []*redis.Cmd {
 	var replies []*redis.Cmd

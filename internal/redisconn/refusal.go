@@ -1,6 +1,8 @@
 package redisconn
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,14 +14,25 @@ import (
 
 const refusalAdvice = "allow that in the user's ACL, and rename no command"
 
+// refusalReplies are how Redis refuses a command, a key or a channel, outside a script and within one.
+var refusalReplies = []string{
+	"NOPERM", "unknown command",
+	"The user executing the script can't", "ACL failure in script", "Unknown Redis command called from",
+}
+
 // A refusalError matches tasks.ErrRefused.
 type refusalError struct {
 	address string
 	refused string // the commands, keys and channels
+	reply   error  // Redis's own words, if the samples did not show what it refuses
 }
 
 func (e refusalError) Error() string {
-	return fmt.Sprintf("the Redis at %s refuses what puzzleq needs: %s; %s", e.address, e.refused, refusalAdvice)
+	refused := e.refused
+	if e.reply != nil {
+		refused += " (" + e.reply.Error() + ")"
+	}
+	return fmt.Sprintf("the Redis at %s refuses what puzzleq needs: %s; %s", e.address, refused, refusalAdvice)
 }
 
 // WithoutAddress is the message for someone who must not learn where Redis is.
@@ -27,7 +40,20 @@ func (e refusalError) WithoutAddress() string {
 	return fmt.Sprintf("%v: %s; %s", tasks.ErrRefused, e.refused, refusalAdvice)
 }
 
-func (refusalError) Unwrap() error { return tasks.ErrRefused }
+func (refusalError) Is(target error) bool { return target == tasks.ErrRefused }
+
+func (e refusalError) Unwrap() error { return e.reply }
+
+// explainRefusal takes a refusal that no check foresaw. Nothing is checked before a read, and Redis's reply
+// may not say what it refused, so this sends the samples for reading. The next write is checked again.
+func (c *Conn) explainRefusal(ctx context.Context, reply error) error {
+	c.inDoubt[writing].Store(true)
+	err := c.forEachMaster(ctx, c.tryReads)
+	if errors.Is(err, tasks.ErrRefused) {
+		return err
+	}
+	return refusalError{address: c.target.address(), refused: "a command, key or channel", reply: reply}
+}
 
 // refusalAmong returns an error that names all the samples that were refused, if any was. Other replies do
 // not matter, such as that Redis is full or that a key has the wrong type: Redis looks for a refusal first.

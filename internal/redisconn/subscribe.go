@@ -24,7 +24,7 @@ func (c *Conn) ListenUnlessRefused(ctx context.Context, channel string, notify f
 	// The channel below hides errors. After any other than a refusal, it connects and subscribes again.
 	_, err := subscription.ReceiveTimeout(ctx, readTimeout)
 	if isRefusal(err) {
-		return c.Explain(ctx, err)
+		return c.unusable("refuses the subscription: " + err.Error())
 	}
 	if err == nil {
 		notify("")
