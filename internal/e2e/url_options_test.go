@@ -79,6 +79,29 @@ func useBriefly(t *testing.T, url string) error {
 	return err
 }
 
+func TestOptionsForReadingFromReplicasAreIgnored(t *testing.T) {
+	t.Parallel()
+	const routes = "route_by_latency=true&route_randomly=true"
+	sentinel := startSentinelSet(t)
+	cluster := startReplicatedCluster(t)
+	for url, deployment := range map[string]replicated{
+		sentinel.url() + "&replica_only=true&" + routes:                 sentinel,
+		clusterURL(cluster.all[0].master) + "?read_only=true&" + routes: cluster,
+	} {
+		u := newUser(t, url)
+		want := u.boards(testbed.Jobs(t, "marble", 6, 3))
+		u.worker()
+		u.want(0, "submit", "--batch", "b", "--wait", "--json", "boards.txt").prints(want)
+		u.want(0, "status")
+		for _, s := range deployment.shards() {
+			calls := serverInfo(t, s.replica, "commandstats")
+			if strings.Contains(calls, "cmdstat_readonly") || strings.Contains(calls, "cmdstat_hgetall") {
+				t.Errorf("%s: a replica was read:\n%s", url, calls)
+			}
+		}
+	}
+}
+
 func TestUnknownMaster(t *testing.T) {
 	t.Parallel()
 	sentinel := testbed.StartRedis(t, "--sentinel")

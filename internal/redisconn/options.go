@@ -11,9 +11,6 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// replicaOptions send reads to replicas. A replica lags behind, so a batch could seem to have lost jobs or results.
-var replicaOptions = []string{"read_only", "replica_only", "route_by_latency", "route_randomly"}
-
 const (
 	maxConnections = 1_000_000
 	maxBufferBytes = 64 << 20
@@ -37,13 +34,6 @@ var optionRanges = map[string]tasks.Range{
 // checkOptions refuses the options of a URL that go-redis would accept, but that cannot work.
 // Its errors quote no value, since that could be a part of a password.
 func checkOptions(options url.Values) error {
-	for _, name := range replicaOptions {
-		for _, value := range options[name] {
-			if isOn, _ := strconv.ParseBool(value); isOn {
-				return optionError(name, "would read from replicas, which lag behind; leave it out")
-			}
-		}
-	}
 	for name, allowed := range optionRanges {
 		for _, value := range options[name] {
 			n, err := strconv.Atoi(value)

@@ -108,4 +108,3 @@ func (c *Conn) sendSamples(ctx context.Context, pipe redis.Pipeliner, u use) []*
 	_, _ = pipe.Exec(ctx) // Each command keeps its own error.
 	return replies
 }
-

@@ -144,6 +144,9 @@ func (t target) newSentinelClient() (redis.UniversalClient, error) {
 	o.Dialer = timeouts.DialHook(dial)
 	o.MinIdleConns = 0 // They would be opened before the hook is added.
 	o.PipelineMinIdleConns = 0
+	o.ReplicaOnly = false // A replica lags behind, so a batch could seem to have lost jobs or results.
+	o.RouteByLatency = false
+	o.RouteRandomly = false
 	client := redis.NewFailoverClient(o)
 	client.AddHook(unknownMasterHook{masterName: o.MasterName})
 	return client, nil
@@ -170,6 +173,9 @@ func (t target) newClusterClient() (redis.UniversalClient, error) {
 	o.ClusterStateReloadInterval = slotMapLifetime
 	o.MinIdleConns = 0 // They would be opened before the hook is added.
 	o.PipelineMinIdleConns = 0
+	o.ReadOnly = false // A replica lags behind, so a batch could seem to have lost jobs or results.
+	o.RouteByLatency = false
+	o.RouteRandomly = false
 	client := redis.NewClusterClient(o)
 	client.OnNewNode(func(node *redis.Client) { node.AddHook(timeouts) })
 	watchSlots(client)

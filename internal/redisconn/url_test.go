@@ -67,11 +67,7 @@ func TestWhatOutranksWhat(t *testing.T) {
 func TestOptionsThatCannotWorkAreNamed(t *testing.T) {
 	const sentinelURL = "redis+sentinel://127.0.0.1:1?master_name=m&"
 	for url, want := range map[string]string{
-		sentinelURL + "route_randomly=true":               "route_randomly would read from replicas",
-		sentinelURL + "route_by_latency=1":                "route_by_latency would read from replicas",
-		sentinelURL + "replica_only=true":                 "replica_only would read from replicas",
 		sentinelURL + "addr=secret":                       "addr must be HOST:PORT",
-		"redis+cluster://127.0.0.1:1?read_only=true":      "read_only would read from replicas",
 		"redis://127.0.0.1:1?pool_size=3000000000":        "pool_size must be from 0 to",
 		"redis://127.0.0.1:1?pool_size=secret":            "pool_size must be a whole number",
 		"redis://127.0.0.1:1?read_timeout=secret":         "read_timeout must be a duration",
