@@ -10,7 +10,8 @@ import (
 	"github.com/puzzleq/puzzleq/internal/testbed"
 )
 
-// These are the bounds that docs/operations.md gives. The binary is always built without the race detector.
+// These are the bounds that docs/operations.md and docs/http.md give.
+// The binary is always built without the race detector.
 const (
 	hardJobMiB    = 600
 	idleWorkerMiB = 120
