@@ -93,7 +93,7 @@ func (q *Queues) startReceiver(ctx context.Context, params ReceiverParams, pendi
 		}
 	}
 	r.listening.Go(func() {
-		if err := q.conn.ListenUnlessRefused(ctx, workChannel, onAnnouncement); err != nil && ctx.Err() == nil {
+		if err := q.conn.Listen(ctx, workChannel, onAnnouncement); err != nil && ctx.Err() == nil {
 			params.Logger.Warn("cannot subscribe to "+workChannel+", so an idle worker finds new work up to "+
 				idlePoll.String()+" later", "cause", err)
 		}

@@ -9,13 +9,8 @@ import (
 // Listen calls notify with each message on a channel, until the context ends. It calls
 // notify with "" whenever it has subscribed, since it may have missed messages before that.
 //
-// If Redis refuses the subscription, Listen closes its connection and returns. So the caller must also poll.
-func (c *Conn) Listen(ctx context.Context, channel string, notify func(message string)) {
-	_ = c.ListenUnlessRefused(ctx, channel, notify)
-}
-
-// ListenUnlessRefused is Listen, and returns the refusal if there is one.
-func (c *Conn) ListenUnlessRefused(ctx context.Context, channel string, notify func(message string)) error {
+// If Redis refuses the subscription, Listen closes its connection and returns that. So the caller must also poll.
+func (c *Conn) Listen(ctx context.Context, channel string, notify func(message string)) error {
 	subscription := c.Client.Subscribe(ctx, channel)
 	defer subscription.Close()
 	stop := context.AfterFunc(ctx, func() { _ = subscription.Close() })

@@ -58,5 +58,5 @@ const HeartbeatInterval = time.Second
 // OnChange calls notify with the ID of each batch that changes, or with "" when any may have,
 // until the context ends. A notification can be lost, so a listener must also poll.
 func (s *Store) OnChange(ctx context.Context, notify func(batch string)) {
-	s.conn.Listen(ctx, changedChannel, notify)
+	_ = s.conn.Listen(ctx, changedChannel, notify) // If Redis refuses, the polls are enough.
 }
