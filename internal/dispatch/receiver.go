@@ -173,18 +173,6 @@ func (r *Receiver) Stop() {
 	_ = r.client.Close() // asynq panics if its client is closed before it has shut down.
 }
 
-// A nonSubscriber is a client whose subscriptions are closed before they connect.
-//
-// An asynq server subscribes to hear of canceled tasks, which puzzleq never has. Each time that fails, as
-// where SUBSCRIBE is refused, asynq leaves the connection open and makes another 5 s later.
-type nonSubscriber struct{ redis.UniversalClient }
-
-func (c nonSubscriber) Subscribe(ctx context.Context, _ ...string) *redis.PubSub {
-	subscription := c.UniversalClient.Subscribe(ctx)
-	_ = subscription.Close()
-	return subscription
-}
-
 // asynqLogger keeps asynq's lines for debugging. They repeat, for every loop and
 // every attempt, the trouble that the worker reports once.
 type asynqLogger struct{ log *slog.Logger }
