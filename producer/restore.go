@@ -38,10 +38,13 @@ func (c *Client) beginAgain(ctx context.Context, opts SubmitOptions) (*store.Sub
 		if err != nil {
 			return nil, err
 		}
-		params := beginParams(opts.Batch, receipt.settings, memory)
-		params.Restorable = true
-		params.Restores = receipt.origin
-		return c.store.Begin(ctx, params)
+		return c.store.Begin(ctx, store.BeginParams{
+			ID:         opts.Batch,
+			Settings:   receipt.settings,
+			Restorable: true,
+			Restores:   receipt.origin,
+			Memory:     memory,
+		})
 	})
 	if err != nil {
 		return nil, err

@@ -8,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/puzzleq/puzzleq/internal/redisconn"
 	"github.com/puzzleq/puzzleq/internal/repeat"
 	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/tasks"
@@ -151,8 +150,12 @@ func (c *Client) begin(ctx context.Context, opts SubmitOptions) (*store.Submissi
 	if err != nil {
 		return nil, err
 	}
-	params := beginParams(opts.Batch, opts.settings(), memory)
-	params.Restorable = opts.Receipt != nil
+	params := store.BeginParams{
+		ID:         opts.Batch,
+		Settings:   opts.settings(),
+		Restorable: opts.Receipt != nil,
+		Memory:     memory,
+	}
 	submission, err := repeatInBriefOutage(ctx, opts.Warn, func() (*store.Submission, error) {
 		return c.store.Begin(ctx, params)
 	})
@@ -164,17 +167,6 @@ func (c *Client) begin(ctx context.Context, opts SubmitOptions) (*store.Submissi
 		*opts.Receipt = Receipt{origin: submission.Origin, settings: submission.Settings, created: submission.Created}
 	}
 	return submission, nil
-}
-
-func beginParams(batch string, settings store.Settings, memory []redisconn.Memory) store.BeginParams {
-	return store.BeginParams{
-		ID:        batch,
-		Priority:  settings.Priority,
-		MaxStates: settings.MaxStates,
-		Retention: settings.Retention,
-		NoKeys:    settings.NoKeys,
-		Memory:    memory,
-	}
 }
 
 func (c *Client) appendAndSeal(

@@ -133,9 +133,9 @@ func storeFixtureBatches(b bed) {
 		leased    int   // how many more a dead worker holds
 	}{
 		{params: store.BeginParams{ID: "done"}, chunks: whole, committed: 3},
-		{params: store.BeginParams{ID: "tight", MaxStates: 100}, chunks: whole, committed: 3},
+		{params: store.BeginParams{ID: "tight", Settings: store.Settings{MaxStates: 100}}, chunks: whole, committed: 3},
 		{params: store.BeginParams{ID: "running"}, chunks: whole, committed: 1, leased: 1},
-		{params: store.BeginParams{ID: "packed", NoKeys: true}, chunks: whole, committed: 1},
+		{params: store.BeginParams{ID: "packed", Settings: store.Settings{NoKeys: true}}, chunks: whole, committed: 1},
 		{params: store.BeginParams{ID: "canceled"}, chunks: whole, committed: 1},
 		{params: store.BeginParams{ID: "split"}, chunks: []int{6}},
 		{params: store.BeginParams{ID: "half"}, chunks: []int{3}},

@@ -119,7 +119,8 @@ func TestAnySplitsGiveTheSameBatch(t *testing.T) {
 	}
 	for range 20 {
 		testbed.Must(t, b.client.Delete(t.Context(), "b"))
-		submission, _, err := b.appendChunks(store.BeginParams{ID: "b", MaxStates: 6}, len(b.jobs))
+		params := store.BeginParams{ID: "b", Settings: store.Settings{MaxStates: 6}}
+		submission, _, err := b.appendChunks(params, len(b.jobs))
 		testbed.Must(t, err)
 		b.seal(submission)
 		solveInPieces()

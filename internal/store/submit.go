@@ -29,11 +29,8 @@ type Settings struct {
 
 // BeginParams describe a batch to submit. A batch that exists keeps its own settings.
 type BeginParams struct {
-	ID        string
-	Priority  tasks.Priority
-	MaxStates int
-	Retention time.Duration
-	NoKeys    bool
+	ID string
+	Settings
 
 	// Restorable lets a later Begin create the batch again if Redis loses it.
 	Restorable bool
