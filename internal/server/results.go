@@ -33,13 +33,16 @@ func (s *server) results(w http.ResponseWriter, r *http.Request) error {
 	var row tasks.Result // Sharing it saves an allocation for each result.
 	place := s.newReadPlace(r)
 	defer place.leave()
-	query.Reserve = func(bytes int) (int, error) {
+	leavePlace := func() {
 		row = tasks.Result{}
 		rows.Shrink()
+		place.leave()
+	}
+	query.Reserve = func(bytes int) (int, error) {
+		leavePlace()
 		if body.hasBegun() {
 			place.patience = 0 // It is too late for a 429.
 		}
-		place.leave()
 		if err := out.await(); err != nil {
 			return 0, err
 		}
@@ -70,6 +73,7 @@ func (s *server) results(w http.ResponseWriter, r *http.Request) error {
 			break
 		}
 	}
+	leavePlace() // The client may yet stall on the last rows.
 	if err := rows.Flush(); err != nil {
 		return err
 	}
