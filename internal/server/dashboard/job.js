@@ -6,6 +6,9 @@ import { count, parseJobID, plural, sentence } from "./format.js";
 import { badge, batchLink, card, crumbs, empty, jobLink, notice } from "./parts.js";
 import { player } from "./player.js";
 
+// A line could otherwise break inside a move such as A-1.
+const unbrokenWords = (path) => path.split(/( )/).map((part) => (part.includes("-") ? h("span.word", {}, part) : part));
+
 function explanation(job) {
   const moves = plural(job.moves, "move");
   const byStatus = {
@@ -43,7 +46,7 @@ function details(job) {
     Size: job.grid && `${job.grid.length} × ${job.grid[0].length}`,
     "Move limit": job.max_moves === 0 ? "none" : job.max_moves,
     Source: job.source,
-    Path: job.path && h("code", {}, job.path),
+    Path: job.path && h("code", {}, ...unbrokenWords(job.path)),
     Meta: job.meta !== undefined && h("code", {}, JSON.stringify(job.meta)),
   };
   const known = Object.entries(facts).filter(([, value]) => value);
