@@ -6,7 +6,6 @@
 package options
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/puzzleq/puzzleq/internal/output"
