@@ -66,7 +66,7 @@ func isAnswer(word string) bool {
 	return err == nil || word == "IMPOSSIBLE"
 }
 
-func readPuzzles(t *testing.T, file string) []solver.Puzzle {
+func readPuzzles(t testing.TB, file string) []solver.Puzzle {
 	t.Helper()
 	var puzzles []solver.Puzzle
 	for job, err := range input.Files([]string{file}, nil, input.Options{}) {
