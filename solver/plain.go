@@ -49,7 +49,11 @@ func (p *plainRules) unpack(state grid.State, buffer *[]byte) grid.Board {
 }
 
 func (p *plainRules) Expand(from grid.State, reach func(grid.State, int)) {
-	for _, move := range p.rules.Moves(p.unpack(from, &p.expanded)) {
+	before := p.unpack(from, &p.expanded)
+	for _, move := range p.rules.Moves(before) {
+		if len(move.After.Cells) > 0 && &move.After.Cells[0] == &before.Cells[0] {
+			panic("the kind's Moves must leave its board as it is, and make each move on a Clone")
+		}
 		reach(p.pack(move.After), 1)
 	}
 }

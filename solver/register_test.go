@@ -2,6 +2,7 @@ package solver_test
 
 import (
 	"bytes"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -67,6 +68,18 @@ func TestAMoveThatNoPathCanHoldIsAnError(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), `a move named "J1"`) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAMoveOnTheBoardItselfPanics(t *testing.T) {
+	t.Parallel()
+	kind := frog()
+	kind.Rules.Moves = func(b grid.Board) []grid.Move { return []grid.Move{{Name: "J1", After: b}} }
+	defer func() {
+		if cause := fmt.Sprint(recover()); !strings.Contains(cause, "Clone") {
+			t.Errorf("got the panic %s", cause)
+		}
+	}()
+	solution(t, new(solver.Solver), solver.Puzzle{Kind: kind, Board: row("F.")})
 }
 
 // No kind is registered here, since that would last for the whole process. The example kind's tests do that.

@@ -77,7 +77,7 @@ func (s *Solver) solveByRules(ctx context.Context, p Puzzle, budget int) (Soluti
 	for _, name := range moves {
 		if !p.Kind.IsMoveName(name) {
 			return Solution{}, fmt.Errorf("the kind %s has a move named %.40q, which is neither one of its Letters"+
-				" nor, without those, a word that ends in a digit", p.Kind.Name, name)
+				" nor, without those, a word of letters, digits, + and - that ends in a digit", p.Kind.Name, name)
 		}
 	}
 	return Solution{Solvable: true, Path: p.Kind.JoinPath(moves)}, nil

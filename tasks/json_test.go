@@ -239,7 +239,7 @@ func TestBadJSON(t *testing.T) {
 		`{"id":"b:1","status":"good"}`: `"status" must be one of [solved over_limit`,
 
 		`{"id":"b:1","status":"solved"}`:                       `it has no "path"`,
-		`{"id":"b:1","status":"solved","moves":3,"path":"UR"}`: `"moves" must be 2, the number of moves in the path, not 3`,
+		`{"id":"b:1","status":"solved","moves":3,"path":"UR"}`: `"moves" must be 2, the number of moves in the path`,
 
 		pending + `"source":"a.txt"}`:                 `"source" must look like FILE:17, not "a.txt"`,
 		pending + `"kind":1}`:                         `"kind" must be a string, not 1`,

@@ -39,6 +39,8 @@ func Solve(ctx context.Context, s *solver.Solver, job *tasks.Result) error {
 	case errors.Is(err, solver.ErrBudget):
 		budget := cmp.Or(s.MaxStates, solver.DefaultMaxStates)
 		job.Outcome = tasks.Outcome{Status: tasks.Failed, Error: fmt.Sprintf("%s of %d states", spentBudget, budget)}
+	case job.Puzzle.Check() == nil: // The fault is in the kind's rules.
+		job.Outcome = tasks.Outcome{Status: tasks.Failed, Error: err.Error()}
 	default:
 		job.Outcome = tasks.Outcome{Status: tasks.Invalid, Error: err.Error()}
 	}

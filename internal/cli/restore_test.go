@@ -95,7 +95,8 @@ func TestAWaitRestoresLostInput(t *testing.T) {
 			t.Parallel()
 			server := testbed.StartRedis(t)
 			u := newUser(t, server.Config())
-			paths := u.twoHalves()
+			// Results are read up to 65,536 at a time. With fewer after the loss, all might have been read before it.
+			paths := u.twoHalves() + " " + u.write(strings.Repeat(manyBoards, 3))
 			want := strings.ReplaceAll(u.want(0, "solve --json "+paths, "").stdout, `"id":"local:`, `"id":"b:`)
 			if keepsPart {
 				folder, _, _ := strings.Cut(paths, " ")

@@ -5,6 +5,7 @@ package e2e
 import (
 	"encoding/json"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -16,6 +17,8 @@ import (
 // threeBoards are unsolvable, invalid and solved, in that order.
 const threeBoards = "3 5\r\n#####\r\n#BRO#\r\n#####\r\n3 5\r\n#####\r\n#R.O#\r\n#####\r\n1 4\r\nP.PX\r\n"
 
+var padding = regexp.MustCompile(`  +`)
+
 func TestRunNeedsNoRedis(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, nowhere(t))
@@ -26,7 +29,11 @@ func TestRunNeedsNoRedis(t *testing.T) {
 		if want == "" {
 			t.Fatalf("solve printed nothing as %s", format)
 		}
-		u.want(0, "run", "--batch", "local", "--format", format, examples).prints(want)
+		got := u.want(0, "run", "--batch", "local", "--format", format, examples).out.String()
+		if format == "text" { // Its columns are as wide as the results that have come so far.
+			got, want = padding.ReplaceAllString(got, "  "), padding.ReplaceAllString(want, "  ")
+		}
+		testbed.SameLines(t, got, want)
 	}
 }
 

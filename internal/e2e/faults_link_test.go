@@ -167,13 +167,14 @@ func TestAQuietSubscriptionStaysOpen(t *testing.T) {
 	config, _ := linkedSingle(t)
 	conn := openConn(t, config)
 	var subscriptions, messages atomic.Int64
-	go conn.Listen(t.Context(), "channel", func(message string) {
+	count := func(message string) {
 		if message == "" {
 			subscriptions.Add(1)
 		} else {
 			messages.Add(1)
 		}
-	})
+	}
+	go func() { _ = conn.Listen(t.Context(), "channel", count) }() // A refusal would leave the counts at 0.
 	testbed.Eventually(t, "it has subscribed", func() bool { return subscriptions.Load() > 0 })
 
 	time.Sleep(1500 * time.Millisecond) // The silence is three times shortTimeout.

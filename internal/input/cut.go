@@ -232,6 +232,8 @@ func (a *alphabet) formOfNote(row *line, rest []byte) noteForm {
 	touchesRow := start == 0
 	isCells := a.Having(note.cells)&row.kinds != 0
 	switch {
+	case a.isClosedHeading(row, rest):
+		return headingNote
 	case a.holdsRow(&note, row.width()), row.spaced() && a.opensWithCell(rest, row.kinds):
 		return unclearNote
 	case a.isHeading(row, rest):
@@ -268,6 +270,14 @@ func (a *alphabet) isHeading(row *line, rest []byte) bool {
 	}
 	closesString := hasQuote(rest[:1])
 	return !closesString && !hasAnyPrefix(rest[start:], arrows)
+}
+
+// isClosedHeading reports whether a row and the rest of its line are a heading such as "### Case 1 ###".
+func (a *alphabet) isClosedHeading(row *line, rest []byte) bool {
+	words := bytes.TrimSpace(rest)
+	inner := bytes.TrimRight(words, "#")
+	isClosed := len(inner) < len(words) && !bytes.Contains(inner, []byte("#"))
+	return isClosed && len(inner) > 0 && !bytes.Contains(inner, []byte(">")) && a.isHeading(row, rest)
 }
 
 func allHashes(cells []byte) bool { return len(bytes.Trim(cells, "#")) == 0 }

@@ -78,7 +78,7 @@ func (r *reader) mayBeOwnFormat() bool {
 	if isJudgeFile && r.isSizeLine() {
 		return false
 	}
-	return len(r.peekedText()) > 0
+	return len(r.peekedText()) > 0 || r.title.kind != nil // A blank line may part a title from its puzzle.
 }
 
 func isNotes(reading *grid.Reading) bool { return reading.Fault == "" && len(reading.Board.Cells) == 0 }

@@ -41,9 +41,9 @@ func (r *reader) readGridOfAnyKind(rows loosejson.Value) *grid.Kind {
 		return kind
 	}
 	for _, own := range r.formats {
-		if reading, ok := readLines(own, lines, false); ok {
+		if isGridOf(own, lines) {
 			r.newBoard(b.line)
-			r.setBoard(reading.Board, reading.Fault)
+			r.readOwnGrid(rows, own)
 			return own
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/puzzleq/puzzleq/internal/input/loosejson"
+	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/solver/grid"
 )
 
@@ -26,6 +27,16 @@ func (r *reader) readOwnGrid(rows loosejson.Value, kind *grid.Kind) {
 		}
 	}
 	r.setBoard(plain, fault)
+}
+
+// isGridOf reports whether lines are exactly the cells of a valid board, or one puzzle in the kind's own format.
+func isGridOf(kind *grid.Kind, lines []string) bool {
+	plain, fault := plainBoard(lines)
+	if fault == "" && (solver.Puzzle{Kind: kind, Board: plain}).Check() == nil {
+		return true
+	}
+	_, isOnePuzzle := readLines(kind, lines, false)
+	return isOnePuzzle
 }
 
 // gridLines returns the rows of a grid as they were written, and reports whether each is text or single cells.
@@ -52,6 +63,9 @@ func gridLines(rows loosejson.Value) ([]string, bool) {
 			cells = append(cells, text[0])
 		}
 		lines = append(lines, string(cells))
+	}
+	for len(lines) > 1 && lines[len(lines)-1] == "" { // Splitting a text at its line ends leaves such a row.
+		lines = lines[:len(lines)-1]
 	}
 	return lines, true
 }

@@ -53,7 +53,7 @@ func newStream(opts Options, yield func(tasks.Job, error) bool) *stream {
 	kinds := append(solver.Kinds(), s.moreKinds...)
 	s.catalog = newCatalog(kinds).forcing(opts.Kind)
 	if s.noFormats {
-		s.catalog.formats = nil
+		s.formats = nil
 	}
 	return s
 }

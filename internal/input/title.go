@@ -20,11 +20,9 @@ func (w *titleWait) endsAtPause() bool { return w.job != nil && !w.titlesTrail }
 
 func (r *reader) awaitTitle(job *tasks.Job) {
 	r.emitUntitled()
-	if !r.scanner.CutShort() {
-		r.title.kind = job.Puzzle.Kind
-		r.title.job = job
-		r.title.line = job.Line
-	}
+	r.title.kind = job.Puzzle.Kind
+	r.title.job = job
+	r.title.line = job.Line
 }
 
 // giveTitle names the puzzle that awaits a title, if there is one of that kind.
@@ -49,8 +47,9 @@ func (r *reader) emitUntitled() {
 
 // emitBeforeTitle goes on waiting, so that a late title is not taken for the next puzzle's.
 func (r *reader) emitBeforeTitle() {
-	if job := r.title.job; job != nil {
-		r.title.job = nil
+	job := r.title.job
+	r.title.job = nil
+	if job != nil && !r.scanner.CutShort() { // A failed read may have cut its title off.
 		r.yieldJob(job)
 	}
 }

@@ -111,7 +111,7 @@ func TestDashboard(t *testing.T) {
 	b.sees("h1", "done")
 	b.sees(`[data-status="invalid"] b`, "0")
 
-	s.post(202, "?batch=cars", "ooBoAABooooxoooo")
+	s.post(202, "batch=cars", "ooBoAABooooxoooo")
 	b.eval(`location.hash = "#/jobs/cars:1"`)
 	b.sees("#move", "2 / 2")
 	b.sees(".letters button:last-child", "A+2")

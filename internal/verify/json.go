@@ -179,8 +179,8 @@ func parseClaim(status, moves, path field) answer {
 	default:
 		return garbledf("%.40q is not a status", status.text)
 	}
-	a := answer{claim: solvable, hasPath: path.given, path: strings.TrimSpace(strings.Map(spaceForSeparator, path.text))}
-	a.isLoose = true
+	a := answer{claim: solvable, hasPath: path.given, isLoose: true}
+	a.path = strings.TrimSpace(strings.Map(spaceForSeparator, path.text))
 	if !moves.given {
 		return a
 	}

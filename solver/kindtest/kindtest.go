@@ -49,6 +49,9 @@ func Check(t testing.TB, kind *grid.Kind, boards ...grid.Board) []int {
 // Generate returns that many boards from the kind's own generator, and always the same ones.
 func Generate(t testing.TB, kind *grid.Kind, shape grid.Shape, count int) []grid.Board {
 	t.Helper()
+	if kind.Generate == nil {
+		t.Fatalf("the kind %s has no Generate; give Check some boards of your own", kind.Name)
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	boards := make([]grid.Board, count)
 	for i := range boards {
@@ -63,6 +66,9 @@ func Generate(t testing.TB, kind *grid.Kind, shape grid.Shape, count int) []grid
 
 // compare returns the fewest moves, or the first fault that it finds.
 func compare(ctx context.Context, s *solver.Solver, p solver.Puzzle) (int, error) {
+	if err := checkMoves(p); err != nil {
+		return 0, err
+	}
 	cells := slices.Clone(p.Cells)
 	got, err := s.Solve(ctx, p)
 	if err != nil {
@@ -87,6 +93,25 @@ func compare(ctx context.Context, s *solver.Solver, p solver.Puzzle) (int, error
 		return 0, fmt.Errorf("the search's path %q has %d moves, but %d are enough", got.Path, got.Moves(), want)
 	}
 	return want, checkBound(p, want)
+}
+
+// checkMoves finds the faults of plain rules that an exhaustive search would share.
+func checkMoves(p solver.Puzzle) error {
+	if p.Check() != nil || p.Kind.Rules == nil || p.Kind.Rules.Moves == nil {
+		return nil // The solver says what is wrong.
+	}
+	before := p.Clone()
+	names := map[string]bool{}
+	for _, move := range p.Kind.Rules.Moves(before) {
+		if names[move.Name] {
+			return fmt.Errorf("two moves are named %q", move.Name)
+		}
+		if len(move.After.Cells) > 0 && &move.After.Cells[0] == &before.Cells[0] {
+			return fmt.Errorf("the move %q is made on the board itself, not on a Clone", move.Name)
+		}
+		names[move.Name] = true
+	}
+	return nil
 }
 
 // checkBound finds a bound that is too high even where that has done no harm.

@@ -105,3 +105,24 @@ func TestEachFaultIsFound(t *testing.T) {
 		}
 	}
 }
+
+func TestFaultsOfThePlainRulesAreFound(t *testing.T) {
+	t.Parallel()
+	boards := []grid.Board{{Rows: 1, Cols: 4, Cells: []byte(" @$.")}}
+	for want, spoil := range map[string]func(grid.Board, *grid.Move){
+		`two moves are named "r"`: func(_ grid.Board, move *grid.Move) { move.Name = "r" },
+		"not on a Clone":          func(b grid.Board, move *grid.Move) { move.After = b },
+	} {
+		kind := sokoban.Kind()
+		kind.Rules.Moves = func(b grid.Board) []grid.Move {
+			moves := sokoban.Kind().Rules.Moves(b)
+			for i := range moves {
+				spoil(b, &moves[i])
+			}
+			return moves
+		}
+		if got := failureOf(t, kind, boards); !strings.Contains(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

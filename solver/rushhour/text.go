@@ -22,14 +22,19 @@ func readText(text grid.Text) grid.Reading {
 	if word, ok := wordIn(first); ok {
 		return readWord(word, text.Expected)
 	}
+	if text.Expected && hasDamagedWord(first) {
+		return grid.Reading{Lines: 1, Fault: "the line is not a rushhour board, with nothing but numbers beside it"}
+	}
 	if side, ok := squareSizeIn(first); ok {
 		return readRows(text, 1, side)
 	}
 	return readRows(text, 0, maxBlock)
 }
 
-// fieldsOf splits a line at spaces, and at the commas and quotes of a table.
+// fieldsOf splits a line at spaces, and at the commas and quotes of a table. It leaves out a comment at the end.
 func fieldsOf(line string) []string {
+	line, _, _ = strings.Cut(line, " #")
+	line, _, _ = strings.Cut(line, " //")
 	return strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune(" \t,;\"", c) })
 }
 
@@ -37,7 +42,7 @@ func fieldsOf(line string) []string {
 func wordIn(line string) (word string, ok bool) {
 	for _, field := range fieldsOf(line) {
 		switch {
-		case strings.Trim(field, "0123456789") == "":
+		case isNumber(field):
 		case word == "" && len(field) >= minWord && isMostlyCells(field):
 			word = field
 		default:
@@ -46,6 +51,20 @@ func wordIn(line string) (word string, ok bool) {
 	}
 	return word, word != ""
 }
+
+// hasDamagedWord reports whether a line has a board among other text, or part of one after a number.
+func hasDamagedWord(line string) bool {
+	fields := fieldsOf(line)
+	for i, field := range fields {
+		isLong := len(field) >= minWord || i == 1 && len(field) >= minSide && isNumber(fields[0])
+		if isLong && isMostlyCells(field) && strings.ContainsAny(field, "o.") {
+			return true
+		}
+	}
+	return false
+}
+
+func isNumber(text string) bool { return strings.Trim(text, "0123456789") == "" }
 
 func squareSizeIn(line string) (side int, ok bool) {
 	fields := strings.Fields(line)
@@ -66,7 +85,7 @@ func isMostlyCells(text string) bool {
 			cells++
 		}
 	}
-	return 3*cells >= 2*len(text) && !strings.Contains(text, "#")
+	return 3*cells >= 2*len(text)
 }
 
 // isOurs tells cells from a word in capitals, and from a board of another kind.
@@ -75,8 +94,8 @@ func isOurs(cells string, expected bool) bool {
 	if strings.Contains(cells, "AA") {
 		return true
 	}
-	isPacman := strings.Trim(cells, "PXG.") == ""
-	return hasRoom && !isPacman && (expected || strings.Contains(cells, "ooo"))
+	isOtherKind := strings.Trim(cells, "PXG.") == "" || strings.Trim(cells, "RBO#.") == ""
+	return hasRoom && !isOtherKind && (expected || strings.Contains(cells, "ooo"))
 }
 
 func readWord(word string, expected bool) grid.Reading {
@@ -94,7 +113,7 @@ func readWord(word string, expected bool) grid.Reading {
 // readRows reads the rows from a line on. Boards may follow each other with no line between them.
 func readRows(text grid.Text, first, most int) grid.Reading {
 	rows := rowsFrom(text, first, most)
-	if len(rows) < 2 || !isOurs(strings.Join(rows, ""), text.Expected) {
+	if len(rows) < 2 || startsWithHeading(rows) || !isOurs(strings.Join(rows, ""), text.Expected) {
 		return grid.Reading{}
 	}
 	side := len(rows[0])
@@ -119,7 +138,7 @@ func rowsFrom(text grid.Text, first, most int) []string {
 	for len(rows) < most {
 		line, _ := text.Line(first + len(rows))
 		row := strings.Join(strings.Fields(line), "")
-		if len(row) < 3 || len(row) >= minWord || !isMostlyCells(row) || strings.ContainsAny(row, "0123456789:") {
+		if !isRow(row, rows) {
 			break
 		}
 		rows = append(rows, row)
@@ -128,6 +147,21 @@ func rowsFrom(text grid.Text, first, most int) []string {
 		}
 	}
 	return rows
+}
+
+// isRow allows a digit or a # only in a line that is as wide as the rows above it, or has some room.
+func isRow(line string, above []string) bool {
+	if len(line) < 3 || len(line) >= minWord || !isMostlyCells(line) {
+		return false
+	}
+	isAsWide := len(above) > 0 && len(line) == len(above[0])
+	return isAsWide || strings.Count(line, "o") > 1 || !strings.ContainsAny(line, "0123456789:#")
+}
+
+// startsWithHeading tells a word such as EASY from a full row. The rows below are whole boards without it.
+func startsWithHeading(rows []string) bool {
+	isWord := !strings.ContainsAny(rows[0], "o.x")
+	return isWord && (len(rows)-1)%len(rows[1]) == 0
 }
 
 func boardOf(cells string, cols int) grid.Board {

@@ -57,8 +57,9 @@ func (f *fastRules) pack(player spot, boxes []spot) grid.State {
 		word |= uint64(at) << (used % 64)
 		used += f.spotBits
 	}
-	f.packed = append(state, word)
-	return f.packed
+	state = append(state, word)
+	f.packed = state
+	return state
 }
 
 // unpack returns boxes that are valid until the next call.
@@ -90,7 +91,8 @@ func (f *fastRules) load(state grid.State) {
 func (f *fastRules) findWalks() {
 	steps := filled(f.steps, f.size(), never)
 	steps[f.player] = 0
-	queue := append(f.queue[:0], f.player)
+	queue := f.queue[:0]
+	queue = append(queue, f.player)
 	for head := 0; head < len(queue); head++ {
 		at := queue[head]
 		for _, to := range &f.next[at] {
@@ -121,7 +123,8 @@ func (f *fastRules) Expand(state grid.State, reach func(grid.State, int)) {
 
 // withBoxMoved returns the loaded boxes in rising order, but with one of them at another spot.
 func (f *fastRules) withBoxMoved(i int, to spot) []spot {
-	boxes := append(f.moved[:0], f.boxes...)
+	f.moved = append(f.moved[:0], f.boxes...)
+	boxes := f.moved
 	for ; i > 0 && boxes[i-1] > to; i-- {
 		boxes[i] = boxes[i-1]
 	}
@@ -129,7 +132,6 @@ func (f *fastRules) withBoxMoved(i int, to spot) []spot {
 		boxes[i] = boxes[i+1]
 	}
 	boxes[i] = to
-	f.moved = boxes
 	return boxes
 }
 

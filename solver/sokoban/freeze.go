@@ -20,7 +20,8 @@ func (f *fastRules) freezes(boxes []spot, from, to spot) bool {
 
 // stuckAmong takes all the boxes to be stuck, and then frees those that can move until there are no more.
 func (f *fastRules) stuckAmong(boxes []spot) []spot {
-	stuck := append(f.stuck[:0], boxes...)
+	f.stuck = append(f.stuck[:0], boxes...)
+	stuck := f.stuck
 	for _, at := range stuck {
 		f.isStuck[at] = true
 	}
@@ -38,7 +39,6 @@ func (f *fastRules) stuckAmong(boxes []spot) []spot {
 	for _, at := range stuck {
 		f.isStuck[at] = false
 	}
-	f.stuck = stuck
 	return stuck
 }
 

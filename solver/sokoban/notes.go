@@ -18,12 +18,9 @@ var (
 	// "Solution/Moves" or "rrUL3d", but not "Dull"
 	solutionLine = regexp.MustCompile(`^\s*((?i:solution|snapshot|savegame)\b.*|[lurdLURD\d()]*` +
 		`([lurd][LURD]|[LURD]{2}|\d[lurdLURD])[lurdLURD\d()]*|[lurd]+)\s*$`)
-	// "7 7"
-	sizeLine = regexp.MustCompile(`^\s*\d+\s+\d+\s*$`)
-	// JSON, a row of pacman, of rectangle or of rushhour, and a whole rushhour board
-	otherPuzzleLine = regexp.MustCompile(`^\s*(\{.*|\[\s*(\{.*)?|[A-Zox.]*[A-Z][o.][A-Zox.]*|[o.x]{3,}[A-Zox.]*|` +
-		`[01]( [01]){2,}|(\d+\s+)?[A-Zox.]*AA[A-Zox.]*(\s+\d+)?)\s*$`)
 )
+
+const maxCommentLines = 200
 
 func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
 
@@ -52,7 +49,6 @@ func titleIn(line string) string {
 // isInCommentAfter reports whether the line after the nth is between a bare "Comment:" and its "Comment-End:".
 // Anything may stand there, even rows.
 func isInCommentAfter(text grid.Text, n int, isInComment bool) bool {
-	const maxLines = 200
 	line, _ := text.Line(n)
 	key, value := fieldIn(line)
 	if isInComment {
@@ -61,7 +57,7 @@ func isInCommentAfter(text grid.Text, n int, isInComment bool) bool {
 	if key != "comment" || value != "" {
 		return false
 	}
-	for later := n + 1; later <= n+maxLines; later++ {
+	for later := n + 1; later <= n+maxCommentLines; later++ {
 		line, ok := text.Line(later)
 		key, _ := fieldIn(line)
 		if !ok || key == "comment" || key == "comment-end" {
@@ -84,7 +80,7 @@ func titleOfLevelBefore(text grid.Text) grid.Reading {
 		case inComment:
 		case isBlank(line):
 			isParted = true
-		case isRow(withoutComment(line), false) || mayStartOtherPuzzle(text, n):
+		case isFirstRow(withoutComment(line)) || mayStartOtherPuzzle(text, n):
 			return grid.Reading{}
 		case titleIn(line) != "" && found.Lines == 0:
 			found = grid.Reading{Lines: n + 1, Name: titleIn(line)}

@@ -2,6 +2,7 @@ package sokoban
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,12 +12,13 @@ import (
 )
 
 const (
-	floors     = " -_"
-	cellChars  = floors + "#.$*@+"
-	digits     = "0123456789"
-	runChars   = digits + "|()" // what the run-length form adds
-	movers     = "$@+"          // '*' is left out, since it also makes banners
-	maxForeign = 2              // A row may have this many other characters, and still be taken for a damaged one.
+	floors    = " -_"
+	cellChars = floors + "#.$*@+"
+	digits    = "0123456789"
+	runChars  = digits + "|()" // what the run-length form adds
+	movers    = "$@+"          // '*' is left out, since it also makes banners
+
+	marblePieces = "RBOrbo"
 )
 
 var errTooLarge = fmt.Errorf("the level is over the sokoban limit of %d x %[1]d", maxSide)
@@ -30,77 +32,25 @@ func withoutComment(line string) string {
 // foreignIn returns the characters that no row has.
 func foreignIn(line string) string {
 	return strings.Map(func(c rune) rune {
-		if strings.ContainsRune(cellChars+runChars, c) {
+		if !isForeign(c) {
 			return -1
 		}
 		return c
 	}, line)
 }
 
-// isRow reports whether a line, without its comment, is a row of a level or a damaged one.
-// Among other rows, less is asked of it.
-func isRow(line string, followsRow bool) bool {
-	inner := strings.Trim(line, floors+"\t")
-	if line == "" || strings.ContainsAny(line[len(line)-1:], digits) { // It may be a title such as "#12".
-		return false
-	}
-	foreign := utf8.RuneCountInString(foreignIn(line))
-	if foreign == 0 {
-		return strings.ContainsAny(inner, "#*"+movers) || followsRow && !strings.ContainsAny(inner, digits)
-	}
-	isWalled := strings.HasPrefix(inner, "#") && strings.HasSuffix(inner, "#")
-	isSlip := foreign <= maxForeign && strings.Count(inner, "#") > 0 && !isComment(inner)
-	return isSlip || isWalled && followsRow
-}
-
-// isComment tells "# a" from a row with a slip.
-func isComment(line string) bool {
-	return strings.HasPrefix(line, "# ") && strings.Count(line, "#") == 1
-}
-
-// rowLines returns the lines from the nth on that are the rows of one level, without their comments.
-func rowLines(text grid.Text, n int) []string {
-	var lines []string
-	var hasMover, hasPlayer bool
-	for {
-		line, _ := text.Line(n + len(lines))
-		line = withoutComment(line)
-		isRule := hasPlayer && strings.Trim(line, floors) == "" && isClosedBelow(lines)
-		if isRule || !isRow(line, len(lines) > 0) {
-			return lines
-		}
-		lines = append(lines, line)
-		hasMover = hasMover || strings.ContainsAny(line, movers)
-		hasPlayer = hasPlayer || strings.ContainsAny(line, "@+")
-
-		if len(lines) > maxSide && !hasMover && !text.Expected {
-			return lines // It is a tall board of some other kind.
-		}
-
-		// In these two cases, waiting for another line would hold up a puzzle that is whole.
-		endsRuns := hasPlayer && strings.Contains(line, "|") && !strings.HasSuffix(line, "|")
-		isMarble := !text.Expected && !hasMover && strings.ContainsAny(line, "RBOrbo")
-		if endsRuns || isMarble {
-			return lines
-		}
-	}
-}
-
-// isClosedBelow reports whether the player cannot reach the last of some rows. A line of dashes after them is no row.
-func isClosedBelow(lines []string) bool {
-	b, _, err := parseLevel(lines)
-	if err != nil || playerAt(b) < 0 {
-		return true
-	}
-	var r room
-	r.survey(b)
-	return slices.Max(r.cellOf) < len(b.Cells)-b.Cols
-}
+func isForeign(c rune) bool { return !strings.ContainsRune(cellChars+runChars, c) }
 
 // parseLevel returns the board of some lines, or else a fault and the index of its line.
 func parseLevel(lines []string) (b grid.Board, faultLine int, err error) {
 	var rows []string
 	for i, line := range lines {
+		if line == "" {
+			return grid.Board{}, i, errors.New("a blank line cuts the level in two")
+		}
+		if i > 0 && isBrokenInRow(lines[i-1], line) {
+			return grid.Board{}, i, errors.New("run-length rows go on to the next line only at a |")
+		}
 		if foreign := foreignIn(line); foreign != "" {
 			c, _ := utf8.DecodeRuneInString(foreign)
 			col := utf8.RuneCountInString(line[:strings.IndexRune(line, c)]) + 1
@@ -110,7 +60,7 @@ func parseLevel(lines []string) (b grid.Board, faultLine int, err error) {
 		if err != nil {
 			return grid.Board{}, i, err
 		}
-		for row := range strings.SplitSeq(strings.TrimSuffix(cells, "|"), "|") {
+		for row := range strings.SplitSeq(strings.Trim(cells, "|"), "|") {
 			rows = append(rows, row)
 			b.Cols = max(b.Cols, len(row))
 		}
@@ -124,6 +74,11 @@ func parseLevel(lines []string) (b grid.Board, faultLine int, err error) {
 		copy(b.Row(i), asSpaces.Replace(row))
 	}
 	return b, 0, nil
+}
+
+// isBrokenInRow reports whether a line of several rows may have been wrapped in the middle of one.
+func isBrokenInRow(line, next string) bool {
+	return strings.Contains(line, "|") && !strings.HasSuffix(line, "|") && !strings.HasPrefix(next, "|")
 }
 
 var asSpaces = strings.NewReplacer("-", " ", "_", " ")

@@ -45,6 +45,9 @@ func expandRuns(line string) (string, error) {
 		}
 		inner.cells += strings.Repeat(run.cells, run.times)
 	}
+	if count > 0 {
+		return "", errors.New("the row ends in a number, with no cell to repeat")
+	}
 	if len(open) > 1 {
 		return "", errors.New("a ( is never closed")
 	}

@@ -1,6 +1,7 @@
 package sokoban
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/puzzleq/puzzleq/solver/grid"
@@ -42,7 +43,7 @@ func findLevel(text grid.Text) (notes, rows []string) {
 			break
 		}
 		if !inComment {
-			rows = rowLines(text, len(notes))
+			rows = levelLines(text, len(notes))
 			if isLevel(rows, text.Expected) {
 				return notes, rows
 			}
@@ -53,7 +54,7 @@ func findLevel(text grid.Text) (notes, rows []string) {
 		if isPlainText(line) && !inComment {
 			plainLines++
 		}
-		if plainLines > 1 && !text.Expected {
+		if plainLines > 2 && !text.Expected {
 			break // It may be the end of a puzzle that is written loosely, which must not wait for more.
 		}
 		inComment = isInCommentAfter(text, len(notes), inComment)
@@ -70,17 +71,43 @@ func isLevel(rows []string, expected bool) bool {
 	case strings.ContainsAny(cells, movers):
 		hasBoth := strings.ContainsAny(cells, "$*") && strings.ContainsAny(cells, "@+")
 		return hasBoth || strings.Contains(cells, "#")
-	case strings.ContainsAny(cells, "RBOrbo"):
+	case strings.ContainsAny(cells, marblePieces):
 		return false
 	}
 	return expected && len(rows) >= 3 && strings.Contains(cells, "#")
 }
 
-// mayStartOtherPuzzle takes the nth line, at which no level starts.
+var (
+	// "7 7"
+	sizeLine = regexp.MustCompile(`^\s*\d+\s+\d+\s*$`)
+
+	wholePuzzleLine = anyOf(
+		`\{.*`, `\[\s*(\{.*)?`, // JSON
+		`(\d+\s+)?[A-Zox.]{16,}(\s+\d+)?`, // a rushhour board
+		`[XG.]*P[XG.]*P[XG.]*`,            // a pacman board of one row
+	)
+	otherRowLine = anyOf(
+		`[01]( [01]){2,}`,                                        // of rectangle
+		`[A-Zox.]*([A-Z][o.]|AA)[A-Zox.]*`, `[o.x]{3,}[A-Zox.]*`, // of pacman or rushhour
+	)
+)
+
+// anyOf matches a whole line, but for spaces at its ends.
+func anyOf(patterns ...string) *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(` + strings.Join(patterns, "|") + `)\s*$`)
+}
+
+// mayStartOtherPuzzle takes the nth line, at which no level starts. Right above one, "Box" or "7 7" is only a note.
 func mayStartOtherPuzzle(text grid.Text, n int) bool {
 	line, _ := text.Line(n)
-	if sizeLine.MatchString(line) {
-		return !isLevel(rowLines(text, n+1), text.Expected)
+	if wholePuzzleLine.MatchString(line) {
+		return true
 	}
-	return otherPuzzleLine.MatchString(line)
+	if !sizeLine.MatchString(line) && !otherRowLine.MatchString(line) {
+		return false
+	}
+	if next, _ := text.Line(n + 1); isBlank(next) {
+		n++
+	}
+	return !isLevel(rowLines(text, n+1), text.Expected)
 }
