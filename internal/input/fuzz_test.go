@@ -35,6 +35,7 @@ func FuzzRead(f *testing.F) {
 		case errors.Is(err, tasks.ErrInvalid), errors.Is(err, input.ErrTooLarge):
 		case err != nil, len(jobs) == 0:
 			t.Fatalf("got %d jobs and %v", len(jobs), err)
+		case hasZerosAtBothParities(text): // Its byte order is a guess, from as many bytes as have come.
 		default:
 			r := iotest.OneByteReader(strings.NewReader(text))
 			slowly, _ := collect(input.Read("f", r, opts.With(input.Config{TolerantOnly: true})))
@@ -80,6 +81,14 @@ func checkFormatsChangeNothing(t *testing.T, text string) {
 	if diff := cmp.Diff(want, got, sameKind()); diff != "" && !startsInAFormat {
 		t.Fatalf("reading %q (-without +with the formats):\n%s", text, diff)
 	}
+}
+
+func hasZerosAtBothParities(text string) bool {
+	var hasZero [2]bool
+	for i := range len(text) {
+		hasZero[i%2] = hasZero[i%2] || text[i] == 0
+	}
+	return hasZero[0] && hasZero[1]
 }
 
 func addCases(f *testing.F) {
