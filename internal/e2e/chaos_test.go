@@ -193,9 +193,10 @@ func batchName(index int) string {
 }
 
 // submit starts another batch, and returns its name once Redis has it.
-func (c *chaos) submit() string {
+func (c *chaos) submit(flags ...string) string {
 	batch := batchName(len(c.waiters))
-	c.waiters = append(c.waiters, c.direct.start("submit", "--batch", batch, "--wait", "--json", "boards.txt"))
+	args := append([]string{"submit", "--batch", batch, "--wait", "--json", "boards.txt"}, flags...)
+	c.waiters = append(c.waiters, c.direct.start(args...))
 	testbed.Eventually(c.t, "the batch has begun", func() bool {
 		return c.redis.masterOf(recordKey(batch)).Client.Exists(c.t.Context(), recordKey(batch)).Val() == 1
 	})
@@ -208,7 +209,7 @@ func (c *chaos) killLeaseHolder() {
 	c.freezeWorkers()
 	victim := c.direct.worker().signal(syscall.SIGSTOP)
 	testbed.Eventually(c.t, "the worker is frozen with a lease", func() bool {
-		batch := c.submit()
+		batch := c.submit("--priority", "high") // The one worker may have dozens of batches, and lost chunks go first.
 		return victim.freezeWithLease(c.redis.masterOf(recordKey(batch)), batch)
 	})
 	victim.signal(syscall.SIGKILL)

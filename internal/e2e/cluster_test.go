@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -236,4 +237,22 @@ func (c *replicatedCluster) listeners(channel string) int64 {
 		count += s.master.Client.PubSubNumSub(c.t.Context(), channel).Val()[channel]
 	}
 	return count
+}
+
+func TestACommitInAClusterWaitsForReplicasOfItsKeys(t *testing.T) {
+	t.Parallel()
+	cluster := startReplicatedCluster(t)
+	u := newUser(t, cluster.url())
+	want := u.boards(testbed.Jobs(t, "marble", 8, 100))
+	u.submit()
+	holdsOnlyKeys := func(s *shard) bool { return s != cluster.shardOf(recordKey("b")) }
+	other := cluster.shards()[slices.IndexFunc(cluster.shards(), holdsOnlyKeys)]
+
+	frozen.begin(other.replica)
+	u.worker()
+	testbed.Eventually(t, "the worker waits for the frozen replica", func() bool {
+		return other.master.Client.InfoMap(t.Context(), "clients").Item("Clients", "blocked_clients") == "1"
+	})
+	frozen.end(other.replica)
+	u.whole(tasks.Redis{URL: cluster.url()}, keysOf(t, cluster), want)
 }

@@ -17,7 +17,7 @@ const blindReplicaTimeout = 250 * time.Millisecond
 // WAIT covers only what came before the last write on its own connection. So write must add a write
 // command to the pipeline that carries the WAIT.
 func (c *Conn) AwaitReplica(ctx context.Context, key string, write func(redis.Pipeliner)) (safe bool, err error) {
-	master, err := c.masterOf(ctx, key)
+	master, err := c.MasterOf(ctx, key)
 	if err != nil {
 		return false, c.Explain(ctx, err)
 	}
@@ -62,7 +62,8 @@ func (t target) replicaTimeout() time.Duration {
 	return max(read/3*2, time.Millisecond) // To WAIT, 0 means for ever.
 }
 
-func (c *Conn) masterOf(ctx context.Context, key string) (*redis.Client, error) {
+// MasterOf returns the client of the master that holds a key.
+func (c *Conn) MasterOf(ctx context.Context, key string) (*redis.Client, error) {
 	if clusterClient, ok := c.Client.(*redis.ClusterClient); ok {
 		return clusterClient.MasterForKey(ctx, key)
 	}

@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 
+	"github.com/redis/go-redis/v9"
+	"golang.org/x/sync/errgroup"
+
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
@@ -35,7 +38,35 @@ func (l *Lease) writeKeysThenCommit(ctx context.Context, commit call) (fields, e
 	if _, err := pipe.Exec(ctx); err != nil {
 		return nil, l.store.conn.Explain(ctx, err)
 	}
+	if err := l.awaitReplicasOfKeys(ctx); err != nil {
+		return nil, err
+	}
 	return l.store.runForFields(ctx, commit)
+}
+
+// awaitReplicasOfKeys keeps a failover from losing keys whose commit, on another master, survives.
+// A replica that does not answer in time only holds the commit up.
+func (l *Lease) awaitReplicasOfKeys(ctx context.Context) error {
+	var waits errgroup.Group
+	masters := map[*redis.Client]bool{}
+	for i := range l.buffers.mset.entries {
+		entry := &l.buffers.mset.entries[i]
+		key := string(entry.key)
+		master, err := l.store.conn.MasterOf(ctx, key)
+		if err != nil {
+			return errors.Join(l.store.conn.Explain(ctx, err), waits.Wait())
+		}
+		if masters[master] {
+			continue
+		}
+		masters[master] = true
+		setAgain := func(pipe redis.Pipeliner) { pipe.Set(ctx, key, &entry.value, 0) }
+		waits.Go(func() error {
+			_, err := l.store.conn.AwaitReplica(ctx, key, setAgain)
+			return err
+		})
+	}
+	return waits.Wait()
 }
 
 // repairResultKeys makes the keys of some jobs of one chunk agree with the store. By now the
