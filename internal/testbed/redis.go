@@ -2,12 +2,9 @@ package testbed
 
 import (
 	"errors"
-	"math/rand/v2"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -30,21 +27,6 @@ type Redis struct {
 }
 
 func init() { logging.Disable() }
-
-// FreePort returns a loopback port that nothing listens on. It is below those
-// that the system hands out, so it stays free while its server restarts.
-func FreePort(t testing.TB) string {
-	t.Helper()
-	for range 100 {
-		port := strconv.Itoa(10000 + rand.IntN(22000))
-		if listener, err := net.Listen("tcp", "127.0.0.1:"+port); err == nil {
-			Must(t, listener.Close())
-			return port
-		}
-	}
-	t.Fatal("found no free port")
-	return ""
-}
 
 // StartRedis starts a server with further arguments, or skips the test if none is installed.
 func StartRedis(t testing.TB, args ...string) *Redis {
