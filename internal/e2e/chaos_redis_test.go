@@ -59,20 +59,31 @@ func (c *chaos) startCluster() chaosRedis {
 	return c.withFailovers("Cluster", cluster)
 }
 
+// A master that wakes from a freeze acknowledges the writes that waited for it, and then discards them. The guarantees
+// allow a Cluster to lose result keys that way, but only if it fails over before its clients have stopped waiting.
+const pastReadTimeout = 4 * time.Second
+
 func (c *chaos) withFailovers(name string, deployment replicated) chaosRedis {
 	anyShard := func() *shard { return deployment.shards()[c.random.IntN(len(deployment.shards()))] }
-	failAny := func(how failure) {
+	failAny := func(how failure, away time.Duration) {
 		heal := failOver(c.t, deployment, anyShard(), how)
-		time.Sleep(faultEvery) // The clients meet the deployment without its old master.
+		time.Sleep(away) // The clients meet the deployment without its old master.
 		heal()
+	}
+	failFrozen := func() {
+		away := faultEvery
+		if len(deployment.shards()) > 1 && !c.direct.noKeys {
+			away = pastReadTimeout
+		}
+		failAny(frozen, away)
 	}
 	return chaosRedis{
 		url:       deployment.url(),
 		workerURL: deployment.url(),
 		faults: []fault{
 			{"dropped connections", func() { dropClients(c.t, anyShard().master) }},
-			{name + " failovers after a kill", func() { failAny(killed) }},
-			{name + " failovers after a freeze", func() { failAny(frozen) }},
+			{name + " failovers after a kill", func() { failAny(killed, faultEvery) }},
+			{name + " failovers after a freeze", failFrozen},
 		},
 		masterOf: func(key string) *testbed.Redis { return deployment.shardOf(key).master },
 		keys:     func() redis.Cmdable { return keysOf(c.t, deployment) },

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/puzzleq/puzzleq/internal/testbed"
+	"github.com/puzzleq/puzzleq/producer"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
@@ -145,6 +146,7 @@ func (c *chaos) run(leastFaults int) {
 	testbed.Eventually(t, "a sweep has recovered the last batch", func() bool { return c.recovered(lastBatch) })
 
 	client := testbed.Connect(t, tasks.Redis{URL: c.redis.url})
+	c.awaitBatches(client)
 	keys := c.redis.keys()
 	restored := 0
 	for i, waiter := range c.waiters {
@@ -162,6 +164,30 @@ func (c *chaos) run(leastFaults int) {
 	})
 	t.Logf("%d jobs in %d batches came through %s and %d lost replies; %d jobs were recovered, %d submits restored",
 		jobsPerBatch*len(c.waiters), len(c.waiters), c.caused, lostReplies, recoveries, restored)
+}
+
+// awaitBatches waits as long as jobs keep being finished. The batches share the workers, so none ends early.
+func (c *chaos) awaitBatches(client *producer.Client) {
+	for i := range c.waiters {
+		batch, _ := client.Status(c.t.Context(), batchName(i))
+		for !batch.State.Ended() {
+			time.Sleep(faultEvery)
+			before := c.finishedJobs(client)
+			testbed.Eventually(c.t, "work goes on, or "+batchName(i)+" has ended", func() bool {
+				batch, _ = client.Status(c.t.Context(), batchName(i)) // Its submit may be restoring it.
+				return batch.State.Ended() || c.finishedJobs(client) > before
+			})
+		}
+	}
+}
+
+func (c *chaos) finishedJobs(client *producer.Client) int {
+	finished := 0
+	for i := range c.waiters {
+		batch, _ := client.Status(c.t.Context(), batchName(i))
+		finished += batch.Finished
+	}
+	return finished
 }
 
 // causeFaults goes through every sort of fault in a random order, again and again. It submits batches in between.
