@@ -15,7 +15,6 @@ func borrow[T item](capacity int) []T {
 	if err != nil {
 		panic(fmt.Errorf("the system refused %d MiB for the search: %w", size>>20, err))
 	}
-	askForHugePages(memory)
 	return unsafe.Slice((*T)(unsafe.Pointer(&memory[0])), capacity)[:0]
 }
 

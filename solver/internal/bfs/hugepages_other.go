@@ -2,4 +2,4 @@
 
 package bfs
 
-func askForHugePages([]byte) {}
+func askForHugePages[T item]([]T) {}

@@ -43,6 +43,7 @@ func (l *list[T]) grow(more, maxKept int) {
 		grown = make([]T, 0, capacity)
 		kept = grown
 	}
+	askForHugePages(grown)
 	grown = append(grown, l.items...)
 	l.empty()
 	l.items, l.kept = grown, kept
@@ -61,6 +62,7 @@ func (l *list[T]) setZeros(count, maxKept int) {
 	l.empty()
 	if count > maxKept {
 		l.items = borrow[T](count)[:count]
+		askForHugePages(l.items)
 		return
 	}
 	l.reserve(count, maxKept)

@@ -83,7 +83,9 @@ func (v *visitedSet) add(p place, h header, state []uint64) index {
 	v.last++
 	if int(v.last>>v.pageShift) == len(v.pages) {
 		words := v.recordWords << v.pageShift
-		v.pages = append(v.pages, borrow[uint64](words)[:words])
+		page := borrow[uint64](words)[:words]
+		askForHugePages(page)
+		v.pages = append(v.pages, page)
 	}
 	v.at(v.last).set(h, state)
 	v.enter(p, v.last)
