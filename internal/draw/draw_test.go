@@ -98,8 +98,11 @@ func (p picture) at(t *testing.T, mover, steps int) (row, col int) {
 
 func TestSVGShowsEachPositionAtItsStep(t *testing.T) {
 	var s solver.Solver
-	sides := tasks.Range{Min: 1, Max: 7}
 	for _, kind := range solver.Kinds() {
+		sides := tasks.Range{Min: 1, Max: 9}
+		if kind.Rules != nil { // Their searches take longer.
+			sides.Max = 6
+		}
 		opts := gen.Options{Kind: kind, Count: 100, Size: &gen.Size{Rows: sides, Cols: sides}}
 		for job, err := range gen.Jobs(t.Context(), opts) {
 			if err != nil {

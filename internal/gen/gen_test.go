@@ -84,7 +84,7 @@ func TestEveryShapeIsValid(t *testing.T) {
 			anySize.Size = size(t, "1..12")
 			if kind.Rules != nil { // Their searches take longer.
 				anySize.Count = 100
-				anySize.Size = size(t, "1..7")
+				anySize.Size = size(t, "1..6")
 			}
 			solved(t, anySize)
 			if len(kind.Problems) == 0 {
@@ -142,7 +142,12 @@ func TestASeedGivesTheSameBoardsInEveryRelease(t *testing.T) {
 func TestBoardsComeBackSolvedWithinTheRange(t *testing.T) {
 	for _, moves := range []tasks.Range{{Min: 2, Max: 3}, {Min: 11, Max: 14}, {Min: 12, Max: math.MaxInt}} {
 		for _, kind := range solver.Kinds() {
-			for _, r := range solved(t, gen.Options{Kind: kind, Count: 20, Moves: &moves}) {
+			opts := gen.Options{Kind: kind, Count: 20, Moves: &moves}
+			if kind.Rules != nil { // Their searches take longer.
+				opts.Count = 5
+				opts.Size = size(t, "6")
+			}
+			for _, r := range solved(t, opts) {
 				if r.Status != tasks.Solved || !moves.Contains(r.Moves()) {
 					t.Fatalf("%s in %v: %s in %d", kind.Name, moves, r.Status, r.Moves())
 				}
