@@ -39,10 +39,12 @@ func isGridOf(kind *grid.Kind, lines []string) bool {
 	return isOnePuzzle
 }
 
+var withLF = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // gridLines returns the rows of a grid as they were written, and reports whether each is text or single cells.
 func gridLines(rows loosejson.Value) ([]string, bool) {
 	if rows.IsString() {
-		text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(rows.Text()))
+		text := withLF.Replace(string(rows.Text()))
 		return strings.Split(strings.Trim(text, "\n"), "\n"), true
 	}
 	var lines []string

@@ -67,13 +67,15 @@ type vehicle struct {
 	row, col, height, width int
 }
 
+func isVehicle(cell byte) bool { return red <= cell && cell <= 'Z' }
+
 func (v vehicle) isHorizontal() bool { return v.height == 1 }
 
 // vehiclesOn returns the vehicles in the order of their letters, so the red car of a valid board is first.
 func vehiclesOn(b grid.Board) []vehicle {
 	var byLetter ['Z' - red + 1]vehicle
 	for at, cell := range b.Cells {
-		if cell < red || cell > 'Z' {
+		if !isVehicle(cell) {
 			continue
 		}
 		v := &byLetter[cell-red]

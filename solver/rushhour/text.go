@@ -75,7 +75,7 @@ func squareSizeIn(line string) (side int, ok bool) {
 	return side, err == nil && checkSize(side, side) == nil
 }
 
-func isCell(c byte) bool { return red <= c && c <= 'Z' || c == empty || c == '.' || c == wall }
+func isCell(c byte) bool { return isVehicle(c) || c == empty || c == '.' || c == wall }
 
 // isMostlyCells allows for a slip, so that a damaged board is invalid and not passed over.
 func isMostlyCells(text string) bool {

@@ -50,7 +50,7 @@ func rowLines(text grid.Text, n int) []string {
 	for {
 		line, _ := text.Line(n + len(rows))
 		line = withoutComment(line)
-		if len(rows) == 0 && !isFirstRow(line) || len(rows) > 0 && !isNextRow(line, rows) {
+		if !isRow(line, rows) {
 			return rows
 		}
 		rows = append(rows, line)
@@ -71,6 +71,13 @@ func isStarsAboveWall(text grid.Text, n int) bool {
 	}
 	next, _ := text.Line(n + 1)
 	return strings.Contains(next, "#")
+}
+
+func isRow(line string, above []string) bool {
+	if len(above) == 0 {
+		return isFirstRow(line)
+	}
+	return isNextRow(line, above)
 }
 
 // isFirstRow tells a row, even a damaged one, from a title such as "#12" or "C#".
@@ -124,15 +131,21 @@ func isMarble(lines []string) bool { return hasAny(lines, marblePieces) && !hasA
 
 // needsMoreRows reports whether some rows have no player yet, or have a wall above the player but none below.
 func needsMoreRows(rows []string) bool {
+	if !hasPlayer(rows) {
+		return true
+	}
 	b := outline(rows)
 	top, bottom, ok := playersRows(b)
-	return !hasPlayer(rows) || ok && top > 0 && bottom == b.Rows-1
+	return ok && top > 0 && bottom == b.Rows-1
 }
 
 func isClosedBelow(rows []string) bool {
+	if !hasPlayer(rows) {
+		return false
+	}
 	b := outline(rows)
 	_, bottom, ok := playersRows(b)
-	return hasPlayer(rows) && (!ok || bottom < b.Rows-1)
+	return !ok || bottom < b.Rows-1
 }
 
 // outline returns the board of some lines as well as it can, or an empty one if it is too large.
