@@ -124,17 +124,17 @@ func TestTheBarDoesNotCountEarlierWork(t *testing.T) {
 }
 
 // Each new stage erases the bar and holds it back for a while, so printing must not begin one.
+// The hard board keeps the bar going after the first results are printed.
 func TestSubmitKeepsItsBarWhileResultsGoToAFile(t *testing.T) {
 	u, _ := setUp(t)
 	u.write("boards.txt", strings.Repeat(easyBoard, 3000)+hardPacman(180, 0.05))
-	term := u.onTerminalTo("results.txt", "submit", "--wait", "boards.txt")
+	term := u.onTerminalTo("results.txt", "submit", "--wait", "--max-states", "8000000", "boards.txt")
 	term.shows(`\nsolving .* 0 of 3,001$`)
 	u.worker()
-	term.shows(`\nsolving .* 3,000 of 3,001`)
+	term.shows(`3,001 jobs: 3,000 solved`)
 	_, sinceFirstBar, _ := strings.Cut(term.raw.String(), " 0 of 3,001")
-	untilLastJob, _, _ := strings.Cut(sinceFirstBar, "3,000 of 3,001")
-	if strings.Contains(untilLastJob, "\r\x1b[K") {
-		t.Errorf("the bar was erased on the way: %q", untilLastJob)
+	if erased := strings.Count(sinceFirstBar, "\r\x1b[K"); erased != 1 {
+		t.Errorf("the bar was erased %d times, and not only at the end: %q", erased, sinceFirstBar)
 	}
 }
 
