@@ -53,6 +53,8 @@ func isTerminal(file *os.File) bool {
 	return term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
+func (a *app) stderrIsTerminal() bool { return a.bar.terminal != nil }
+
 // note tells the user something on stderr, in one line.
 func (a *app) note(text string) {
 	line := strings.Join(strings.Fields(text), " ")

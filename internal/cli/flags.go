@@ -83,12 +83,13 @@ func (a *app) checkFormat(req *options.Request) func(*cobra.Command, []string) e
 	}
 }
 
-// outputOptions adds to a request's own what only the CLI has: --json and colour.
+// outputOptions adds to a request's own what only the CLI has: --json and a terminal.
 func (a *app) outputOptions(req *options.Request) output.Options {
 	opts := req.OutputOptions(output.Text)
 	if a.json && req.Format == "" {
 		opts.Format = output.JSONL
 	}
 	opts.Color = a.color
+	opts.ShortPaths = a.terminal
 	return opts
 }

@@ -73,6 +73,7 @@ func (v *viewer) startHeadings() {
 		// Standard output is taken by the picture.
 		opts := v.app.outputOptions(&v.req)
 		opts.Color = false
+		opts.ShortPaths = v.app.stderrIsTerminal()
 		v.headings.out = output.NewWriter(v.app.stderr, opts)
 	}
 }

@@ -88,7 +88,7 @@ func (s *score) verifySheet(ctx context.Context, sheet *verify.Sheet) error {
 	verdicts := sheet.Judge(s.solve(ctx), s.req.Problem)
 	err := s.addAll(verdicts, func(wrong *verify.Verdict) {
 		if !a.json {
-			fmt.Fprintln(s.out, verdictText(wrong))
+			fmt.Fprintln(s.out, verdictText(wrong, a.terminal))
 		}
 	})
 	if err != nil {
@@ -120,7 +120,7 @@ func (s *score) verifyProgram(ctx context.Context, program verify.Program) error
 		_ = s.end(a.stderr) // The first error is the one to tell.
 	}
 	if smallest != nil && !a.json {
-		fmt.Fprintf(a.stderr, "The smallest is %s\n", verdictText(smallest))
+		fmt.Fprintf(a.stderr, "The smallest is %s\n", verdictText(smallest, a.stderrIsTerminal()))
 		board := output.AppendInput(nil, smallest.Expected.Puzzle)
 		if _, err := a.stdout.Write(board); err != nil {
 			return err
@@ -138,11 +138,15 @@ func isSmaller(a, b *verify.Verdict) bool {
 	return a.Expected.Moves() < b.Expected.Moves()
 }
 
-func verdictText(v *verify.Verdict) string {
+func verdictText(v *verify.Verdict, onTerminal bool) string {
 	want := &v.Expected
 	label := want.Name
 	if label == "" {
 		label = fmt.Sprintf("%s:%d", want.File, want.Line)
 	}
-	return output.Printable(fmt.Sprintf("puzzle %d (%s): %s", want.ID.Number, label, v.Detail))
+	detail := v.Detail
+	if onTerminal {
+		detail = v.ShortDetail()
+	}
+	return output.Printable(fmt.Sprintf("puzzle %d (%s): %s", want.ID.Number, label, detail))
 }

@@ -39,7 +39,10 @@ type Options struct {
 	Format  Format
 	Problem *grid.Problem // whose answers Judge gives; a kind that lacks it uses its first
 	Puzzles bool          // add the puzzles; Judge then writes them in place of answers
-	Color   bool          // for Text
+
+	// These are for Text on a terminal.
+	Color      bool
+	ShortPaths bool // leave out the middle of a long path
 }
 
 const bufferSize = 64 << 10
@@ -80,7 +83,7 @@ func (w *Writer) Write(r *tasks.Result) error {
 	case format == Judge:
 		w.buf = AppendAnswer(w.buf, r, w.opts.Problem)
 	default:
-		w.table.add(r, w.opts.Puzzles)
+		w.table.add(r, w.opts)
 	}
 	if len(w.buf)+w.table.size >= bufferSize {
 		return w.Flush()

@@ -148,13 +148,16 @@ func TestJudgeAnswers(t *testing.T) {
 	}
 }
 
-func TestTextShortensPathsAndShowsBoards(t *testing.T) {
+func TestTextShortensPathsOnRequestAndShowsBoards(t *testing.T) {
 	r := results(t)[1]
 	r.Path = strings.Repeat("E", 500) + "N"
 	shortPath := strings.Repeat("E", 27) + "...EEEEEEEEEN"
 	want := lines("b:2  a.txt:2  pacman  solved  501 moves  "+shortPath, "    1 4", "    P.PX", "")
-	if got := written(t, output.Options{Puzzles: true}, r); got != want {
+	if got := written(t, output.Options{Puzzles: true, ShortPaths: true}, r); got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+	if got := written(t, output.Options{}, r); !strings.HasSuffix(got, "  "+r.Path+"\n") {
+		t.Errorf("the path is not whole in %q", got)
 	}
 	if got := written(t, output.Options{Color: true}, r); !strings.Contains(got, "\x1b[32msolved\x1b[0m") {
 		t.Errorf("no green status in %q", got)

@@ -21,7 +21,7 @@ const (
 )
 
 const (
-	maxPath   = 40 // letters shown of a path
+	maxPath   = 40 // letters of a shortened path
 	maxColumn = 40 // a wider cell pushes only its own line
 	columnGap = 2
 
@@ -53,7 +53,7 @@ type line struct {
 	board  []byte // shown below it, unless nil
 }
 
-func (t *table) add(r *tasks.Result, withBoard bool) {
+func (t *table) add(r *tasks.Result, opts Options) {
 	l := line{cells: [columns]string{
 		idColumn:     r.ID.String(),
 		labelColumn:  Printable(cmp.Or(r.Name, source(r))),
@@ -63,9 +63,12 @@ func (t *table) add(r *tasks.Result, withBoard bool) {
 	}}
 	if r.Status.HasPath() {
 		l.cells[movesColumn] = Moves(r.Moves())
-		l.cells[detailColumn] = ShortPath(r.Path)
+		l.cells[detailColumn] = r.Path
+		if opts.ShortPaths {
+			l.cells[detailColumn] = ShortPath(r.Path)
+		}
 	}
-	if withBoard && len(r.Puzzle.Cells) > 0 {
+	if opts.Puzzles && len(r.Puzzle.Cells) > 0 {
 		l.board = AppendCase(nil, r.Puzzle)
 	}
 	for column := range t.widths {

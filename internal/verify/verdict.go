@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/puzzleq/puzzleq/internal/output"
 	"github.com/puzzleq/puzzleq/solver/grid"
@@ -46,6 +47,12 @@ type Verdict struct {
 
 	name string // the answer's own labels
 	meta json.RawMessage
+}
+
+// ShortDetail returns the Detail without the middle of a long shortest path.
+func (v *Verdict) ShortDetail() string {
+	path := v.Expected.Path
+	return strings.Replace(v.Detail, "("+path+")", "("+output.ShortPath(path)+")", 1)
 }
 
 // MarshalJSON returns the verdict as a row for scoring.
@@ -184,7 +191,7 @@ func truth(want *tasks.Result) string {
 	case want.Path == "":
 		return "it takes 0 moves"
 	}
-	return fmt.Sprintf("it takes %s (%s)", output.Moves(want.Moves()), output.ShortPath(want.Path))
+	return fmt.Sprintf("it takes %s (%s)", output.Moves(want.Moves()), want.Path)
 }
 
 // undecided is the error for a puzzle whose true outcome is not known.
