@@ -58,6 +58,11 @@ func (p *plainRules) Expand(from grid.State, reach func(grid.State, int)) {
 	}
 }
 
+// ExpandCounting has one way for each step, since a step is one move.
+func (p *plainRules) ExpandCounting(from grid.State, reach func(to grid.State, moves, ways int)) {
+	p.Expand(from, func(to grid.State, moves int) { reach(to, moves, 1) })
+}
+
 func (p *plainRules) Won(state grid.State) bool { return p.rules.Won(p.unpack(state, &p.judged)) }
 
 func (p *plainRules) Bound(state grid.State) int {

@@ -15,6 +15,7 @@ import (
 //
 // A state of marble, pacman or rectangle takes 8 bytes. One of any other kind takes at most 28 bytes beyond its own
 // width, and if that width is over 16 bytes, it counts as one state for each 16.
+// In a count of paths, a state of those three kinds takes at most 36 bytes.
 const DefaultMaxStates = 1 << 25
 
 // ErrBudget means that a search visited more states than it was allowed.
@@ -43,25 +44,34 @@ type Solver struct {
 // Solve finds a shortest path of any length, or proves that there is none. It
 // fails with the error of p.Check, with ErrBudget, or with the context's error.
 func (s *Solver) Solve(ctx context.Context, p Puzzle) (Solution, error) {
-	if err := p.Check(); err != nil {
+	if err := checkSearch(ctx, p); err != nil {
 		return Solution{}, err
 	}
-	if err := checkFastRules(p.Kind); err != nil {
-		return Solution{}, err
-	}
-	if err := ctx.Err(); err != nil {
-		return Solution{}, err
-	}
-	budget := s.MaxStates
-	if budget <= 0 {
-		budget = DefaultMaxStates
-	}
+	budget := s.budget()
 	if p.Kind.Rules != nil {
 		return s.solveByRules(ctx, p, budget)
 	}
 	space := s.planner(p.Kind).Plan(p.Board)
 	path, found, err := s.searcher.Search(ctx, space, p.Kind.Letters, budget)
 	return Solution{Solvable: found, Path: path}, err
+}
+
+// checkSearch says why a search cannot start, if it cannot.
+func checkSearch(ctx context.Context, p Puzzle) error {
+	if err := p.Check(); err != nil {
+		return err
+	}
+	if err := checkFastRules(p.Kind); err != nil {
+		return err
+	}
+	return ctx.Err()
+}
+
+func (s *Solver) budget() int {
+	if s.MaxStates <= 0 {
+		return DefaultMaxStates
+	}
+	return s.MaxStates
 }
 
 func (s *Solver) solveByRules(ctx context.Context, p Puzzle, budget int) (Solution, error) {

@@ -45,3 +45,15 @@ type FastRules interface {
 	// Spell returns the names of the moves from a state to one that Expand reaches from it.
 	Spell(from, to State) []string
 }
+
+// MaxPaths is where a count of shortest paths stops. It stands for that many or more.
+const MaxPaths = bfs.MaxPaths
+
+// CountingRules are FastRules that can also count shortest paths. With any other fast form, a count goes by the plain
+// rules, which is as exact but slower.
+type CountingRules interface {
+	FastRules
+	// ExpandCounting is Expand, but leaves out no shortest path. ways is how many different sequences of that many
+	// moves the step stands for, up to MaxPaths. The ways add up if it reaches a state more than once.
+	ExpandCounting(from State, reach func(to State, moves, ways int))
+}

@@ -20,8 +20,9 @@ const (
 )
 
 // Check fails the test unless the solver agrees with an exhaustive search by the plain rules alone, on each board and
-// on some positions that follow from it. Every path must win, and be as short as can be. Keep the boards small, since
-// that search is slow. It returns the fewest moves for each board, or -1, so that you can see what was covered.
+// on some positions that follow from it. Every path must win, and be as short as can be, and the shortest paths must
+// be as many. Keep the boards small, since that search is slow. It returns the fewest moves for each board, or -1, so
+// that you can see what was covered.
 func Check(t testing.TB, kind *grid.Kind, boards ...grid.Board) []int {
 	t.Helper()
 	if len(boards) == 0 {
@@ -92,7 +93,21 @@ func compare(ctx context.Context, s *solver.Solver, p solver.Puzzle) (int, error
 	case got.Moves() != want:
 		return 0, fmt.Errorf("the search's path %q has %d moves, but %d are enough", got.Path, got.Moves(), want)
 	}
-	return want, checkBound(p, want)
+	if err := checkBound(p, want); err != nil {
+		return 0, err
+	}
+	return want, checkCount(ctx, s, p, want)
+}
+
+func checkCount(ctx context.Context, s *solver.Solver, p solver.Puzzle, fewest int) error {
+	got, err := s.CountPaths(ctx, p, fewest)
+	if err != nil {
+		return err
+	}
+	if want := reference.CountPaths(p); got != want {
+		return fmt.Errorf("the search counts %d shortest paths, but the plain rules have %d", got, want)
+	}
+	return nil
 }
 
 // checkMoves finds the faults of plain rules that an exhaustive search would share.

@@ -106,6 +106,25 @@ func TestEachFaultIsFound(t *testing.T) {
 	}
 }
 
+// oneWalkRules count each leap once, however many walks it stands for.
+type oneWalkRules struct{ grid.FastRules }
+
+func (o oneWalkRules) ExpandCounting(from grid.State, reach func(grid.State, int, int)) {
+	o.Expand(from, func(to grid.State, moves int) { reach(to, moves, 1) })
+}
+
+func TestAWrongCountIsFound(t *testing.T) {
+	t.Parallel()
+	kind := sokoban.Kind()
+	newFast := kind.Rules.NewFast
+	kind.Rules.NewFast = func() grid.FastRules { return oneWalkRules{newFast()} }
+	boards := []grid.Board{{Rows: 2, Cols: 4, Cells: []byte("@     $.")}}
+	const want = "counts 1 shortest paths, but the plain rules have 2"
+	if got := failureOf(t, kind, boards); !strings.Contains(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestFaultsOfThePlainRulesAreFound(t *testing.T) {
 	t.Parallel()
 	boards := []grid.Board{{Rows: 1, Cols: 4, Cells: []byte(" @$.")}}

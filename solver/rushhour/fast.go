@@ -123,6 +123,11 @@ func (f *fastRules) Expand(from grid.State, reach func(grid.State, int)) {
 	f.slide(canGoForward, forward, taken, reach)
 }
 
+// ExpandCounting has one way for each step, since a step is one move.
+func (f *fastRules) ExpandCounting(from grid.State, reach func(to grid.State, moves, ways int)) {
+	f.Expand(from, func(to grid.State, moves int) { reach(to, moves, 1) })
+}
+
 func bitIf(isSet bool, n int) uint32 {
 	var bit uint32
 	if isSet {

@@ -19,6 +19,7 @@ type fastRules struct {
 	boxes  []spot
 	hasBox []bool   // by spot
 	steps  []uint16 // by spot: the player's shortest walk to it, or never
+	walks  []int    // by spot: how many walks are that short; only a count of paths sets it
 
 	// The rest is memory that is reused.
 	queue, moved, read, stuck []spot
@@ -107,6 +108,11 @@ func (f *fastRules) findWalks() {
 
 func (f *fastRules) Expand(state grid.State, reach func(grid.State, int)) {
 	f.load(state)
+	f.reachPushes(reach)
+}
+
+// reachPushes reaches the state after each push that is worth making from the loaded one.
+func (f *fastRules) reachPushes(reach func(grid.State, int)) {
 	for i, from := range f.boxes {
 		for dir, to := range &f.next[from] {
 			walk := f.steps[f.next[from][opposite(dir)]]
@@ -153,14 +159,21 @@ func (f *fastRules) Bound(state grid.State) int {
 	return sum
 }
 
-// Spell finds the push from where the player ends and where a box has come to, and then the walk before it.
-func (f *fastRules) Spell(from, to grid.State) []string {
-	f.load(from)
+// pushTo returns where the player stands for the push from the loaded state to another, and which way it goes.
+// It tells that from where the player ends and where a box has come to.
+func (f *fastRules) pushTo(to grid.State) (behind spot, dir int) {
 	player, boxes := f.unpack(to)
 	pushed := boxes[slices.IndexFunc(boxes, func(at spot) bool { return !f.hasBox[at] })]
-	dir := slices.Index(f.next[player][:], pushed)
+	dir = slices.Index(f.next[player][:], pushed)
+	return f.next[player][opposite(dir)], dir
+}
+
+// Spell finds the push, and then the walk before it.
+func (f *fastRules) Spell(from, to grid.State) []string {
+	f.load(from)
+	behind, dir := f.pushTo(to)
 	moves := []string{pushLetters[dir : dir+1]}
-	for at := f.next[player][opposite(dir)]; at != f.player; {
+	for at := behind; at != f.player; {
 		back := slices.IndexFunc(f.next[at][:], func(before spot) bool { return f.steps[before] == f.steps[at]-1 })
 		moves = append(moves, string(stepLetters[opposite(back)]))
 		at = f.next[at][back]

@@ -86,7 +86,7 @@ func (r *room) pushesTo(goals []spot) []uint16 {
 func (r *room) isDead(at spot) bool { return r.pushes[at] == never }
 
 // filled returns a slice of one value, in the memory of reuse.
-func filled[T bool | uint16](reuse []T, length int, value T) []T {
+func filled[T bool | uint16 | int](reuse []T, length int, value T) []T {
 	items := slices.Grow(reuse[:0], length)[:length]
 	for i := range items {
 		items[i] = value

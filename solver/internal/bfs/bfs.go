@@ -3,6 +3,8 @@
 //
 // It has two forms, which differ in how they remember states. Search is for states that are small integers with four
 // moves each, and marks them in a bit set. SearchWide is for states of any width with any moves, and hashes them.
+//
+// Count and CountWide find how many shortest paths there are. They share no loop with those, so as not to slow them.
 package bfs
 
 import (
@@ -61,7 +63,9 @@ type Searcher struct {
 	next  [block]Successors
 	path  list[byte]
 
-	wide wideSearch
+	wide    wideSearch
+	count   pathCount
+	widened widenedSpace
 }
 
 // Search returns a shortest path, spelled with a letter for each of the four moves.

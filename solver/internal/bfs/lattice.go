@@ -33,6 +33,8 @@ func (l *Lattice) Expand(from []Node, to []Successors) {
 	}
 }
 
+func (l *Lattice) bars(state State) bool { return l.Barred[state/64]>>(state%64)&1 != 0 }
+
 // markBarred marks a lattice's barred states as seen, so that the search never enters them.
 func (s *Searcher) markBarred(space *Space) {
 	if lattice, ok := space.Rules.(*Lattice); ok {

@@ -37,3 +37,7 @@ func (r record) state() []uint64    { return r[headerWords:] }
 
 func (r record) isReplaced() bool { return uint32(r[1]) == replaced }
 func (r record) markReplaced()    { r[1] |= replaced }
+
+// A count needs no parent, and keeps in its place the number of shortest ways to the state.
+func (r record) ways() int        { return int(r.parent()) }
+func (r record) setWays(ways int) { r[0] = uint64(ways)<<32 | uint64(r.nextInLevel()) }

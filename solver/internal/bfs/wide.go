@@ -50,7 +50,7 @@ func (s *Searcher) SearchWide(ctx context.Context, rules WideRules, start []uint
 	w.level = 0
 	w.from = none
 	w.fromMoves = 0
-	w.room = max(min(budget, maxRecords)*budgetWords/max(len(start), budgetWords), 1)
+	w.room = recordsWithin(budget, len(start))
 
 	reach := w.reach
 	reach(start, 0)
@@ -69,6 +69,11 @@ func (s *Searcher) SearchWide(ctx context.Context, rules WideRules, start []uint
 		}
 	}
 	return nil, nil
+}
+
+// recordsWithin returns how many records a budget allows, for states of so many words.
+func recordsWithin(budget, stateWords int) int {
+	return max(min(budget, maxRecords)*budgetWords/max(stateWords, budgetWords), 1)
 }
 
 // takeNext sets from to a record of the lowest level, and reports whether there was one.
