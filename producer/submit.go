@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/internal/repeat"
 	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/tasks"
@@ -33,6 +34,9 @@ type SubmitOptions struct {
 	MaxStates int           // the search budget of each job
 	Retention time.Duration // how long the batch is kept after it ends
 	NoKeys    bool          // stores the results only packed, with no Redis key for each job
+
+	// CountPaths sets the field of that name in every job. So it is part of the input, and a resume must repeat it.
+	CountPaths bool
 
 	// DefaultRetention, if set, replaces the constant of that name. A resumed batch may differ from it unremarked.
 	DefaultRetention time.Duration
@@ -118,6 +122,9 @@ func (o SubmitOptions) check() error {
 func (c *Client) submit(ctx context.Context, jobs jobStream, opts SubmitOptions) (tasks.Batch, error) {
 	if err := opts.check(); err != nil {
 		return tasks.Batch{}, err
+	}
+	if opts.CountPaths {
+		jobs = chunk.WithCountPaths(jobs)
 	}
 	begin := c.begin
 	if opts.Receipt.hasBatch() {

@@ -20,6 +20,8 @@ type Job struct {
 	File     string          // where the puzzle came from, if from a file
 	Line     int             // where it starts there
 	Fault    *Fault          // set if the puzzle could not be read; Puzzle then holds at most its Kind
+
+	CountPaths bool // asks for the Paths of its outcome
 }
 
 // A Fault is why a puzzle could not be read.

@@ -25,6 +25,10 @@ func (r *Result) AppendJSON(dst []byte, puzzle bool) []byte {
 		dst = appendInt(dst, r.Moves())
 		dst = append(dst, `,"path":`...)
 		dst = appendString(dst, r.Path)
+		if r.Paths > 0 {
+			dst = append(dst, `,"paths":`...)
+			dst = appendInt(dst, r.Paths)
+		}
 	}
 	if r.Error != "" {
 		dst = appendError(dst, r.Error)

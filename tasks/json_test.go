@@ -161,6 +161,19 @@ const everyOutcome = `{"kind":"marble","name":"a \"b\" <c>","grid":["R.O","#B#"]
 {"kind":"pacman","grid":["P............................................................PX"]}
 `
 
+func TestACountOfPathsReadsBack(t *testing.T) {
+	want := tasks.Result{
+		ID:      tasks.JobID{Batch: "b", Number: 1},
+		Job:     tasks.Job{CountPaths: true},
+		Outcome: tasks.Outcome{Status: tasks.Solved, Path: "UR", Paths: 2},
+	}
+	checkSame(t, roundTrip(t, want), want)
+	err := json.Unmarshal([]byte(`{"id":"b:1","status":"solved","path":"UR","paths":0}`), new(tasks.Result))
+	if !errors.Is(err, tasks.ErrInvalid) {
+		t.Errorf("a count of 0: got %v, want ErrInvalid", err)
+	}
+}
+
 func TestResultKeysReadAsTheirResults(t *testing.T) {
 	t.Parallel()
 	redis := testbed.StartRedis(t)

@@ -36,6 +36,7 @@ func (s Status) HasPath() bool { return s == Solved || s == OverLimit }
 type Outcome struct {
 	Status Status
 	Path   string // a shortest path, as grid.Kind.SplitPath describes
+	Paths  int    // how many shortest paths there are, up to grid.MaxPaths; 0 unless the job has CountPaths and a path
 	Error  string // why the job is Invalid or Failed
 }
 

@@ -49,6 +49,7 @@ type object struct {
 
 func (o *object) result() Result {
 	r := Result{ID: o.id(), Outcome: o.outcome(), Job: o.job()}
+	r.CountPaths = r.Paths > 0
 	if o.has("source") {
 		r.File, r.Line = o.numbered("source", "FILE:17")
 	}
@@ -78,6 +79,10 @@ func (o *object) outcome() Outcome {
 	outcome.Path = o.text("path")
 	if o.has("moves") && o.number("moves") != outcome.Moves() {
 		o.reject("moves", fmt.Sprintf("be %d, the number of moves in the path", outcome.Moves()))
+	}
+	outcome.Paths = o.number("paths")
+	if o.has("paths") && outcome.Paths < 1 {
+		o.reject("paths", "be at least 1")
 	}
 	return outcome
 }

@@ -29,9 +29,13 @@ func Solve(ctx context.Context, s *solver.Solver, job *tasks.Result) error {
 		}
 	}()
 	solution, err := s.Solve(ctx, job.Puzzle)
+	paths := 0
+	if solution.Solvable && job.CountPaths {
+		paths, err = s.CountPaths(ctx, job.Puzzle, solution.Moves())
+	}
 	switch {
 	case err == nil && solution.Solvable:
-		job.Outcome = tasks.Outcome{Status: Verdict(&job.Job, solution.Path), Path: solution.Path}
+		job.Outcome = tasks.Outcome{Status: Verdict(&job.Job, solution.Path), Path: solution.Path, Paths: paths}
 	case err == nil:
 		job.Outcome = tasks.Outcome{Status: tasks.Unsolvable}
 	case ctx.Err() != nil:
@@ -39,6 +43,9 @@ func Solve(ctx context.Context, s *solver.Solver, job *tasks.Result) error {
 	case errors.Is(err, solver.ErrBudget):
 		budget := cmp.Or(s.MaxStates, solver.DefaultMaxStates)
 		job.Outcome = tasks.Outcome{Status: tasks.Failed, Error: fmt.Sprintf("%s of %d states", spentBudget, budget)}
+		if solution.Solvable {
+			job.Error += " on counting the shortest paths"
+		}
 	case job.Puzzle.Check() == nil: // The fault is in the kind's rules.
 		job.Outcome = tasks.Outcome{Status: tasks.Failed, Error: err.Error()}
 	default:

@@ -29,18 +29,19 @@ func (a *app) solveCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			source := a.open(paths, req.InputOptions())
 			report := a.newReport(&req)
-			err := report.addSolved(cmd.Context(), source, req.MaxStates)
+			err := report.addSolved(cmd.Context(), source, &req)
 			return report.end(err)
 		},
 	}
 	addFlags(cmd, req.ForSolve()...)
+	addFlags(cmd, req.CountPathsOption())
 	addFlags(cmd, req.ForOutput()...)
 	return cmd
 }
 
 // addSolved solves the jobs of a source in this process, and adds their results. They are printed soon after, however
 // long the next one takes.
-func (r *report) addSolved(ctx context.Context, source *source, maxStates int) error {
+func (r *report) addSolved(ctx context.Context, source *source, req *options.Request) error {
 	live := &liveReport{report: r, source: source}
 	ctx, cancel := context.WithCancel(ctx)
 	var flushing sync.WaitGroup
@@ -48,7 +49,11 @@ func (r *report) addSolved(ctx context.Context, source *source, maxStates int) e
 	defer cancel()
 	flushing.Go(func() { live.keepFlushing(ctx) })
 
-	for result, err := range chunk.SolveAll(ctx, source.jobs, maxStates) {
+	jobs := source.jobs
+	if req.CountPaths {
+		jobs = chunk.WithCountPaths(jobs)
+	}
+	for result, err := range chunk.SolveAll(ctx, jobs, req.MaxStates) {
 		if err != nil {
 			return err
 		}

@@ -80,6 +80,7 @@ var switchSamples = samples{good: []string{"true", "false", "1", "0", "TRUE", ""
 var values = map[string]samples{
 	"after":            {good: []string{"0", "99"}, bad: []string{"-1", "", "b"}},
 	"batch":            {good: []string{"a.B_c-1"}, bad: []string{"", "a/b", "-a"}},
+	"count-paths":      switchSamples,
 	"format":           {good: []string{"text", "jsonl", "json", "CSV", "judge"}, bad: []string{"", "xml"}},
 	"ignore-not-found": switchSamples,
 	"kind":             {good: []string{"marble"}, bad: []string{"chess"}},

@@ -5,7 +5,7 @@
 //
 //	list   = count, result..., file name...
 //	result = status, flags, [kind], line - last line, max moves, name, meta,
-//	         [fault line, cause], [rows, cols, cells, param count, param...], path, error
+//	         [fault line, cause], [rows, cols, cells, param count, param...], path, error, [paths]
 //
 // The flags say which of the parts in brackets are there. File names come last and stay out
 // of the digest, so that a submit can be resumed from another folder or through a pipe.
@@ -30,6 +30,7 @@ const (
 	newFile             // Its file is the next of the file names.
 	hasFault
 	hasBoard
+	countsPaths // Its job has CountPaths. Format 1 has no such job.
 )
 
 // storedStatuses gives each status its number. Its order is part of the format.

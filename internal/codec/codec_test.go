@@ -31,6 +31,9 @@ func sampleResults(t testing.TB) []tasks.Result {
 	}, {
 		Job:     tasks.Job{Puzzle: p, Name: "n", Meta: json.RawMessage("[1]")},
 		Outcome: tasks.Outcome{Status: tasks.Pending},
+	}, {
+		Job:     tasks.Job{Puzzle: p, CountPaths: true},
+		Outcome: tasks.Outcome{Status: tasks.Solved, Path: "R", Paths: grid.MaxPaths},
 	}}
 	for i := range results {
 		results[i].ID = tasks.JobID{Batch: firstJob.Batch, Number: firstJob.Number + i}

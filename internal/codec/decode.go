@@ -104,6 +104,10 @@ func (d *listDecoder) readResult(r *tasks.Result, index int) error {
 	}
 	r.Path = d.string()
 	r.Error = d.string()
+	if flags&countsPaths != 0 {
+		r.CountPaths = true
+		r.Paths = d.int()
+	}
 	return nil
 }
 

@@ -75,6 +75,9 @@ func (e *Encoder) startList(results []tasks.Result, withBoards bool) (files []by
 		} else if withBoards {
 			flags |= hasBoard
 		}
+		if r.CountPaths {
+			flags |= countsPaths
+		}
 		out = appendResult(out, r, flags, last.Line)
 		last = r
 	}
@@ -105,7 +108,11 @@ func appendResult(out []byte, r *tasks.Result, flags byte, lastLine int) []byte 
 		out = appendBoard(out, &r.Puzzle.Board)
 	}
 	out = appendText(out, r.Path)
-	return appendText(out, r.Error)
+	out = appendText(out, r.Error)
+	if flags&countsPaths != 0 {
+		out = appendInt(out, r.Paths)
+	}
+	return out
 }
 
 func appendBoard(out []byte, board *grid.Board) []byte {

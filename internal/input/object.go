@@ -125,6 +125,9 @@ func (r *reader) readObject(value loosejson.Value, job *tasks.Job) {
 func (o *object) takeName() string {
 	id := o.remove("id")
 	status := o.remove("status")
+	if status != nil && o.peek("path") != nil {
+		o.remove("paths") // In anything but a result, it is the user's own.
+	}
 	for _, field := range resultFields {
 		o.remove(field)
 	}

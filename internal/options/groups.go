@@ -11,7 +11,8 @@ import (
 
 // ForSubmit returns the options for submitting a batch.
 func (r *Request) ForSubmit() []Option {
-	return append(r.ForSolve(), r.batchOption(), r.priorityOption(), r.retentionOption(), r.noKeysOption())
+	return append(r.ForSolve(),
+		r.CountPathsOption(), r.batchOption(), r.priorityOption(), r.retentionOption(), r.noKeysOption())
 }
 
 // ForSolve returns the options for reading puzzles and solving them.
@@ -67,6 +68,16 @@ func (r *Request) MaxStatesOption() Option {
 		Name:  "max-states",
 		Usage: fmt.Sprintf("fail a job whose search visits over `N` states (default %d)", solver.DefaultMaxStates),
 		Set:   Count(&r.MaxStates, 1),
+	}
+}
+
+// CountPathsOption asks for the number of shortest paths.
+func (r *Request) CountPathsOption() Option {
+	return Option{
+		Name:   "count-paths",
+		Usage:  "also count each puzzle's different shortest paths, up to a billion",
+		Switch: true,
+		Set:    Switch(&r.CountPaths),
 	}
 }
 

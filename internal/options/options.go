@@ -27,11 +27,12 @@ type Request struct {
 	Choices
 
 	// These are for a new batch.
-	Batch     string
-	Priority  tasks.Priority
-	MaxStates int
-	Retention time.Duration
-	NoKeys    bool
+	Batch      string
+	Priority   tasks.Priority
+	MaxStates  int
+	Retention  time.Duration
+	NoKeys     bool
+	CountPaths bool
 
 	// These select results, and say how they are written.
 	Filter  tasks.Filter
@@ -58,6 +59,7 @@ func (r *Request) SubmitOptions(defaultRetention time.Duration) producer.SubmitO
 		MaxStates:     r.MaxStates,
 		Retention:     r.Retention,
 		NoKeys:        r.NoKeys,
+		CountPaths:    r.CountPaths,
 		DiscardBroken: r.Batch == "",
 
 		DefaultRetention: defaultRetention,
@@ -83,7 +85,7 @@ func (r *Request) Query() producer.Query {
 // OutputOptions says how results are written. The default format applies if no
 // option names or implies another.
 func (r *Request) OutputOptions(defaultFormat output.Format) output.Options {
-	opts := output.Options{Format: defaultFormat, Problem: r.Problem, Puzzles: r.Puzzles}
+	opts := output.Options{Format: defaultFormat, Problem: r.Problem, Puzzles: r.Puzzles, Paths: r.CountPaths}
 	switch {
 	case r.Format != "":
 		opts.Format = r.Format

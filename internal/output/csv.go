@@ -11,15 +11,19 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-func appendCSVHeader(dst []byte, puzzles bool) []byte {
-	dst = append(dst, "id,kind,name,status,moves,path,error,source,meta"...)
-	if puzzles {
+func appendCSVHeader(dst []byte, opts *Options) []byte {
+	dst = append(dst, "id,kind,name,status,moves,path"...)
+	if opts.Paths {
+		dst = append(dst, ",paths"...)
+	}
+	dst = append(dst, ",error,source,meta"...)
+	if opts.Puzzles {
 		dst = append(dst, ",grid,params,max_moves"...)
 	}
 	return append(dst, '\n')
 }
 
-func appendCSV(dst []byte, r *tasks.Result, puzzles bool) []byte {
+func appendCSV(dst []byte, r *tasks.Result, opts *Options) []byte {
 	dst = r.ID.Append(dst)
 	dst = append(dst, ',')
 	dst = append(dst, kindName(r)...)
@@ -33,11 +37,17 @@ func appendCSV(dst []byte, r *tasks.Result, puzzles bool) []byte {
 	}
 	dst = append(dst, ',')
 	dst = append(dst, r.Path...)
+	if opts.Paths {
+		dst = append(dst, ',')
+		if r.Paths > 0 {
+			dst = appendNumbers(dst, r.Paths)
+		}
+	}
 	for _, text := range [...]string{r.Error, source(r), string(r.Meta)} {
 		dst = append(dst, ',')
 		dst = appendUserText(dst, text)
 	}
-	if puzzles {
+	if opts.Puzzles {
 		dst = append(dst, ',')
 		dst = appendCSVPuzzle(dst, &r.Job)
 	}

@@ -41,6 +41,7 @@ type Options struct {
 	Puzzles bool          // add the puzzles; Judge then writes them in place of answers
 
 	// These are for Text on a terminal.
+	Paths      bool // give CSV the column of path counts, as a first result with CountPaths also does
 	Color      bool
 	ShortPaths bool // leave out the middle of a long path
 }
@@ -55,15 +56,13 @@ type Writer struct {
 	buf   []byte
 	table table
 	err   error
+
+	owesHeader bool // that of CSV, which waits for the first result or flush
 }
 
 // NewWriter returns a Writer that writes nothing until it is full or flushed.
 func NewWriter(w io.Writer, opts Options) *Writer {
-	writer := &Writer{w: w, opts: opts}
-	if opts.Format == CSV {
-		writer.buf = appendCSVHeader(nil, opts.Puzzles)
-	}
-	return writer
+	return &Writer{w: w, opts: opts, owesHeader: opts.Format == CSV}
 }
 
 // Write adds a result, and keeps no reference to it.
@@ -77,7 +76,8 @@ func (w *Writer) Write(r *tasks.Result) error {
 		w.buf = r.AppendJSON(w.buf, w.opts.Puzzles)
 		w.buf = append(w.buf, '\n')
 	case format == CSV:
-		w.buf = appendCSV(w.buf, r, w.opts.Puzzles)
+		w.addHeader(r.CountPaths)
+		w.buf = appendCSV(w.buf, r, &w.opts)
 	case format == Judge && w.opts.Puzzles:
 		w.buf = AppendInput(w.buf, r.Puzzle)
 	case format == Judge:
@@ -91,8 +91,19 @@ func (w *Writer) Write(r *tasks.Result) error {
 	return nil
 }
 
-// Flush writes all that is buffered. It may be called at any time, and often.
+// addHeader fixes the columns of CSV, unless that has been done.
+func (w *Writer) addHeader(countsPaths bool) {
+	if !w.owesHeader {
+		return
+	}
+	w.owesHeader = false
+	w.opts.Paths = w.opts.Paths || countsPaths
+	w.buf = appendCSVHeader(w.buf, &w.opts)
+}
+
+// Flush writes all that is buffered. It may be called often, but before the first result it fixes the columns of CSV.
 func (w *Writer) Flush() error {
+	w.addHeader(false)
 	w.buf = w.table.drain(w.buf, w.opts.Color)
 	if w.err == nil && len(w.buf) > 0 {
 		_, w.err = w.w.Write(w.buf)

@@ -309,3 +309,19 @@ func TestWriteErrorsStick(t *testing.T) {
 		t.Errorf("the next write: got %v", err)
 	}
 }
+
+func TestCountsOfPathsAreAlignedInText(t *testing.T) {
+	var results []tasks.Result
+	for i, paths := range []int{1, 20} {
+		results = append(results, tasks.Result{
+			ID:      tasks.JobID{Batch: "b", Number: i + 1},
+			Outcome: tasks.Outcome{Status: tasks.Solved, Path: "RD", Paths: paths},
+		})
+	}
+	const want = "" +
+		"b:1  solved  2 moves   1 path   RD\n" +
+		"b:2  solved  2 moves  20 paths  RD\n"
+	if diff := cmp.Diff(want, written(t, output.Options{}, results...)); diff != "" {
+		t.Error(diff)
+	}
+}

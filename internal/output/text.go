@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
@@ -16,6 +17,7 @@ const (
 	kindColumn
 	statusColumn
 	movesColumn
+	pathsColumn
 	detailColumn
 	columns
 )
@@ -26,6 +28,7 @@ const (
 	columnGap = 2
 
 	oneMove = "1 move"
+	onePath = "1 path"
 )
 
 // The styles, as a terminal's escape codes.
@@ -63,6 +66,7 @@ func (t *table) add(r *tasks.Result, opts Options) {
 	}}
 	if r.Status.HasPath() {
 		l.cells[movesColumn] = Moves(r.Moves())
+		l.cells[pathsColumn] = pathCount(r.Paths)
 		l.cells[detailColumn] = r.Path
 		if opts.ShortPaths {
 			l.cells[detailColumn] = ShortPath(r.Path)
@@ -105,8 +109,8 @@ func (t *table) appendLine(dst []byte, l *line, color bool) []byte {
 		cell := l.cells[column]
 		padding := max(width-l.widths[column], 0)
 		indent := 0
-		if column == movesColumn {
-			indent = movesIndent(cell, padding)
+		if column == movesColumn || column == pathsColumn {
+			indent = countIndent(cell, padding)
 		}
 		dst = appendSpaces(dst, indent)
 		dst = appendStyled(dst, cell, styles[column])
@@ -117,10 +121,10 @@ func (t *table) appendLine(dst []byte, l *line, color bool) []byte {
 	return append(dst, '\n')
 }
 
-// movesIndent aligns a number of moves to the right. "1 move" ends a column
+// countIndent aligns a number of moves or paths to the right. "1 move" ends a column
 // early, so that its number is in line with that of "2 moves".
-func movesIndent(cell string, padding int) int {
-	if cell == oneMove {
+func countIndent(cell string, padding int) int {
+	if cell == oneMove || cell == onePath {
 		return max(padding-1, 0)
 	}
 	return padding
@@ -175,6 +179,19 @@ func Moves(count int) string {
 		return oneMove
 	}
 	return strconv.Itoa(count) + " moves"
+}
+
+// pathCount returns a number of shortest paths in words, or nothing if they were not counted.
+func pathCount(count int) string {
+	switch count {
+	case 0:
+		return ""
+	case 1:
+		return onePath
+	case grid.MaxPaths:
+		return strconv.Itoa(count) + "+ paths"
+	}
+	return strconv.Itoa(count) + " paths"
 }
 
 // ShortPath leaves out the middle of a path that is too long to read.

@@ -43,6 +43,10 @@ paths:
           in: query
           description: Store the results only packed, with no Redis key for each job.
           schema: { type: boolean }
+        - name: count_paths
+          in: query
+          description: Give each result that has a path the number of shortest paths too.
+          schema: { type: boolean }
         - name: source
           in: query
           description: The file name that results cite.
@@ -407,6 +411,11 @@ components:
         status: { $ref: "#/components/schemas/Status" }
         moves: { $ref: "#/components/schemas/Count" }
         path: { type: string, description: "A letter for each move, or words with spaces between them: B+1 A+4." }
+        paths:
+          type: integer
+          minimum: 1
+          maximum: 1000000000
+          description: With count_paths, the number of shortest move sequences. The maximum means that many or more.
         error: { type: string }
         source: { type: string, example: "levels.txt:177" }
         grid: { type: array, items: { type: string } }

@@ -24,9 +24,12 @@ func (s *server) results(w http.ResponseWriter, r *http.Request) error {
 	rows := output.NewWriter(body, opts)
 
 	query := req.Query()
+	written := 0
 	query.Waiting = func(tasks.Batch) error {
-		if err := rows.Flush(); err != nil {
-			return err
+		if written > 0 { // The columns of CSV go by the first result.
+			if err := rows.Flush(); err != nil {
+				return err
+			}
 		}
 		return body.flush()
 	}
@@ -49,7 +52,6 @@ func (s *server) results(w http.ResponseWriter, r *http.Request) error {
 		return place.reserve(bytes)
 	}
 	query.Behind = out.isStalled
-	written := 0
 	for result, err := range s.client.Results(r.Context(), r.PathValue("id"), query) {
 		if err != nil {
 			if req.Partial && errors.Is(err, tasks.ErrIncomplete) {

@@ -124,6 +124,9 @@ func (b *Submission) unstoredJobs(ctx context.Context, chunk NewChunk) ([]tasks.
 	}
 	var encoder codec.Encoder
 	err = b.store.visitRange(ctx, b.Ref, chunk.Jobs, true, func(stored []tasks.Result) error {
+		if stored[0].CountPaths != jobs[0].CountPaths {
+			return otherCountingError(b.ID, stored[0].CountPaths)
+		}
 		if !encoder.SameJobs(stored, jobs[:len(stored)]) {
 			return otherInputError(b.ID)
 		}

@@ -80,6 +80,15 @@ func otherInputError(batch string) error {
 		tasks.ErrConflict, batch)
 }
 
+func otherCountingError(batch string, countsPaths bool) error {
+	how := "without"
+	if countsPaths {
+		how = "with"
+	}
+	return fmt.Errorf("%w: batch %s was submitted %s counting paths; do the same to resume it, or choose another name",
+		tasks.ErrConflict, batch, how)
+}
+
 func unreadableError(batch, detail string) error {
 	return fmt.Errorf("%w in batch %s: %s", tasks.ErrUnreadable, batch, detail)
 }

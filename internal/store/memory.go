@@ -24,6 +24,7 @@ func resultBytes(jobs []tasks.Result, noKeys bool) int {
 	const (
 		perOutcome = 10
 		perKey     = 180 // a key, its bookkeeping, the fixed text of a result, and the allocator's rounding
+		perCount   = len(`,"paths":1000000000`)
 	)
 	size := 0
 	for i := range jobs {
@@ -34,6 +35,9 @@ func resultBytes(jobs []tasks.Result, noKeys bool) int {
 			path = longPath(&job.Puzzle)
 		} else {
 			labels += len(job.File) + len(job.Fault.Cause)
+		}
+		if job.CountPaths {
+			path += perCount
 		}
 		size += perOutcome + labels + path/2 // The outcomes are packed.
 		if !noKeys {

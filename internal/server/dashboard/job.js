@@ -39,6 +39,9 @@ function heading(job, total) {
     h("div.actions", {}, neighbour("Previous job", number - 1), neighbour("Next job", number + 1)));
 }
 
+// maxPaths is where a count of shortest paths stops.
+const maxPaths = 1e9;
+
 function details(job) {
   const facts = {
     ID: h("code", {}, job.id),
@@ -47,6 +50,7 @@ function details(job) {
     "Move limit": job.max_moves === 0 ? "none" : job.max_moves,
     Source: job.source,
     Path: job.path && h("code", {}, ...unbrokenWords(job.path)),
+    "Shortest paths": job.paths && count(job.paths) + (job.paths === maxPaths ? " or more" : ""),
     Meta: job.meta !== undefined && h("code", {}, JSON.stringify(job.meta)),
   };
   const known = Object.entries(facts).filter(([, value]) => value);
