@@ -15,11 +15,12 @@ const maxCauses = 10
 
 // A report prints the results that pass a filter, and keeps what the exit code depends on.
 type report struct {
-	app    *app
-	out    *output.Writer
-	format output.Format
-	filter tasks.Filter
-	stored bool // the results are of batches that outlast this process
+	app     *app
+	out     *output.Writer
+	format  output.Format
+	filter  tasks.Filter
+	stored  bool // the results are of batches that outlast this process
+	noTotal bool // the text does not end with the count of each status
 
 	lastJob     int // the number of the last job that was added, even if the filter hid it
 	written     int
@@ -100,7 +101,7 @@ func (r *report) end(err error) error {
 	if err := r.out.Flush(); err != nil {
 		return err
 	}
-	if r.format == output.Text && r.written > 1 {
+	if r.format == output.Text && r.written > 1 && !r.noTotal {
 		r.app.bar.clear()
 		fmt.Fprintf(r.app.stderr, "\n%s jobs: %s\n", countText(r.written), r.counts.text())
 	}

@@ -7,17 +7,14 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/internal/draw"
 	"github.com/puzzleq/puzzleq/internal/options"
 	"github.com/puzzleq/puzzleq/internal/output"
-	"github.com/puzzleq/puzzleq/producer"
 	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/tasks"
 )
@@ -29,16 +26,21 @@ func (a *app) showCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "show [JOB|FILE]",
 		Short: "Draw a board and its solution, step by step",
-		Long:  "Draw a job from Redis, or the puzzles in a file, and each step of the solution.\n" + aboutFiles,
+		Long: "Draw a job from Redis, or the puzzles in a file, and each step of the solution.\n" +
+			"With --path '', only the boards are drawn, and nothing is solved.\n" + aboutFiles,
 		Example: `  puzzleq show nightly:17
   puzzleq show examples/levels.jsonl --only arcade --play
-  puzzleq show levels.txt --only 3 --svg solution.svg`,
-		Args: takes(0, 1),
+  puzzleq show levels.txt --only 3 --svg solution.svg
+  puzzleq show levels.txt --path ''
+  puzzleq show levels.jsonl --sheet pack.html`,
+		Args:    takes(0, 1),
+		PreRunE: v.checkSheetFlags,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			subject := "-"
 			if len(args) > 0 {
 				subject = args[0]
 			}
+			v.bare = cmd.Flags().Changed("path") && v.req.Path == ""
 			v.startHeadings()
 			err := v.show(cmd.Context(), subject)
 			return v.headings.end(err)
@@ -51,6 +53,8 @@ func (a *app) showCommand() *cobra.Command {
 	flags.StringVar(&v.only, "only", "", "draw only the puzzle with this `NAME`, or this number counted from 1")
 	flags.StringVar(&v.svg, "svg", "",
 		"write the first puzzle as an animated SVG to `FILE`, or to - for standard output")
+	flags.StringVar(&v.sheet, "sheet", "",
+		"write all the boards, and then their solutions, as printable HTML to `FILE`, or to - for standard output")
 	flags.BoolVar(&v.play, "play", false, "animate the steps in place, if the output is a colour terminal")
 	return cmd
 }
@@ -62,13 +66,16 @@ type viewer struct {
 	req      options.Request
 	only     string
 	svg      string
+	sheet    string
 	play     bool
+	bare     bool // the boards are drawn without any moves
 	headings *report
 }
 
 func (v *viewer) startHeadings() {
 	v.req.Puzzles = v.app.json
 	v.headings = v.app.newReport(&v.req)
+	v.headings.noTotal = v.bare
 	if v.svg == "-" {
 		// Standard output is taken by the picture.
 		opts := v.app.outputOptions(&v.req)
@@ -78,75 +85,11 @@ func (v *viewer) startHeadings() {
 	}
 }
 
-// show takes its subject for a file if there is one of that name, even if it looks like a job ID.
 func (v *viewer) show(ctx context.Context, subject string) error {
-	id, err := tasks.ParseJobID(subject)
-	if err != nil || fileExists(subject) {
-		return v.showFile(ctx, subject)
+	if v.sheet != "" {
+		return v.showSheet(ctx, subject)
 	}
-	return useClient(ctx, v.app.redis(), func(client *producer.Client) error {
-		return v.showJob(ctx, client, id)
-	})
-}
-
-func fileExists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-func (v *viewer) showJob(ctx context.Context, client *producer.Client, id tasks.JobID) error {
-	v.headings.stored = true
-	query := v.req.Query()
-	query.Puzzles = true
-	query.Waiting = v.headings.waiting
-	result, err := client.Get(ctx, id, query)
-	if err != nil {
-		return err
-	}
-	if err := chunk.CheckKindIsKnown(&result); err != nil {
-		return err
-	}
-	return v.showResult(ctx, &result)
-}
-
-// showFile solves and shows the puzzles of a file that --only selects.
-func (v *viewer) showFile(ctx context.Context, path string) error {
-	s := solver.Solver{MaxStates: v.req.MaxStates}
-	source := v.app.open([]string{path}, v.req.InputOptions())
-	errSVGIsFull := errors.New("the SVG shows the first puzzle; choose another with --only")
-	err := chunk.Cut("local", source.jobs, func(results []tasks.Result) error {
-		for i := range results {
-			result := &results[i]
-			if !v.selects(result) {
-				continue
-			}
-			if v.svg != "" && v.headings.written > 0 {
-				return errSVGIsFull
-			}
-			if err := chunk.Solve(ctx, &s, result); err != nil {
-				return err
-			}
-			if err := v.showResult(ctx, result); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	if errors.Is(err, errSVGIsFull) {
-		v.app.note(errSVGIsFull.Error())
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	if v.headings.written == 0 {
-		return fmt.Errorf("no puzzle in %s has the name or number %q", path, v.only)
-	}
-	return nil
-}
-
-func (v *viewer) selects(result *tasks.Result) bool {
-	return v.only == "" || v.only == result.Name || v.only == strconv.Itoa(result.ID.Number)
+	return v.eachResult(ctx, subject, func(result *tasks.Result) error { return v.showResult(ctx, result) })
 }
 
 func (v *viewer) showResult(ctx context.Context, result *tasks.Result) error {
@@ -161,6 +104,9 @@ func (v *viewer) showResult(ctx context.Context, result *tasks.Result) error {
 	}
 	if len(result.Puzzle.Cells) == 0 {
 		return nil // An invalid puzzle has no board.
+	}
+	if v.bare {
+		return v.draw(ctx, result.Puzzle, "")
 	}
 	return v.drawLegalMoves(ctx, result.Puzzle, v.req.PathToDraw(result))
 }
@@ -195,6 +141,8 @@ func (v *viewer) draw(ctx context.Context, p solver.Puzzle, path string) error {
 		return os.WriteFile(v.svg, picture.Bytes(), 0o666)
 	case a.json:
 		return nil
+	case v.bare:
+		return terminal.Board(a.stdout, p)
 	case v.play && a.color:
 		return terminal.Play(ctx, a.stdout, p, path, playPause)
 	}

@@ -154,6 +154,37 @@ func checkAnimation(t *testing.T, job *tasks.Job, path string) {
 	}
 }
 
+func TestStillsCanBeInlinedAndDoNotMove(t *testing.T) {
+	for _, kind := range solver.Kinds() {
+		for job, err := range gen.Jobs(t.Context(), gen.Options{Kind: kind, Count: 3}) {
+			if err != nil {
+				t.Fatal(err)
+			}
+			var out bytes.Buffer
+			if err := draw.Still(&out, job.Puzzle); err != nil {
+				t.Fatal(err)
+			}
+			var still struct {
+				Pieces []struct {
+					Label string `xml:"text"`
+				} `xml:"g"`
+			}
+			if err := xml.Unmarshal(out.Bytes(), &still); err != nil {
+				t.Fatal(err)
+			}
+			if forbidden.Match(out.Bytes()) || strings.Contains(out.String(), "<animate") {
+				t.Errorf("%s: the still is %s", job.Name, &out)
+			}
+			if got, want := len(still.Pieces), len(kind.PiecesOn(job.Puzzle.Board)); got != want {
+				t.Fatalf("%s: got %d pieces, want %d", job.Name, got, want)
+			}
+			if kind.Name == "marble" && still.Pieces[0].Label+still.Pieces[1].Label != "BR" {
+				t.Errorf("%s: only colour tells the marbles apart: %+v", job.Name, still.Pieces)
+			}
+		}
+	}
+}
+
 func TestLargeDrawingsStaySmall(t *testing.T) {
 	rows := strings.Repeat("0", 1000) + strings.Repeat(" "+strings.Repeat("01", 500), 999)
 	p := puzzle(t, "rectangle", rows, 1, 1, 1, 1, 1, 1000)
@@ -230,6 +261,7 @@ func TestIllegalPathsDrawNothing(t *testing.T) {
 	for name, drawing := range map[string]func() error{
 		"a move that is not allowed": func() error { return draw.SVG(&out, p, "R") },
 		"a letter that is no move":   func() error { return draw.Terminal{}.Strip(&out, p, "<") },
+		"an invalid still":           func() error { return draw.Still(&out, solver.Puzzle{}) },
 		"an invalid puzzle":          func() error { return draw.SVG(&out, solver.Puzzle{}, "") },
 	} {
 		err := drawing()

@@ -60,13 +60,17 @@ func (s *svg) trail(t *track, m motion, offset float64) {
 func (s *svg) mover(t *track, m motion) {
 	s.printf(`<g transform="translate(%d %d)" fill="%s">`, m[0].x, m[0].y, colorOf(t.Symbol))
 	isCell := t.Height*t.Width == 1 && s.Kind.Rules != nil || s.At(t.Row, t.Col) == t.Char
-	if t.Figure == grid.Ball && isCell {
+	isBall := t.Figure == grid.Ball && isCell
+	switch {
+	case isBall && s.labelsBalls:
+		s.labelledBall(t)
+	case isBall:
 		s.ball()
-	} else {
+	case t.Figure == grid.LabelledBlock:
 		s.block(t)
-	}
-	if t.Figure == grid.LabelledBlock {
 		s.label(t)
+	default:
+		s.block(t)
 	}
 	s.animate(m)
 	s.printf("</g>\n")
@@ -75,6 +79,12 @@ func (s *svg) mover(t *track, m motion) {
 func (s *svg) ball() {
 	s.printf(`<circle cx="5" cy="5" r="%.3g"/>`, max(3.6, 4*s.pixel()))
 	s.printf(`<circle cx="3.8" cy="3.7" r="1" fill="#fff" fill-opacity=".55"/>`)
+}
+
+func (s *svg) labelledBall(t *track) {
+	s.printf(`<circle cx="5" cy="5" r="%.3g"/>`, max(4.4, 4*s.pixel()))
+	s.printf(`<text x="5" y="7.4" font-family="%s" font-size="6.6" font-weight="bold"`, fontFamily)
+	s.printf(` text-anchor="middle" fill="#fff">%s</text>`, html.EscapeString(string(t.Char)))
 }
 
 func (s *svg) block(t *track) {

@@ -54,13 +54,20 @@ func SVG(w io.Writer, p solver.Puzzle, path string) error {
 		return err
 	}
 	s := svg{
-		replay: r,
-		cell:   min(maxCellSize, maxBoardSize/float64(max(p.Rows, p.Cols))),
-		step:   stepSeconds(r.moves),
+		replay:    r,
+		cell:      cellSize(p),
+		step:      stepSeconds(r.moves),
+		wallColor: wallColor,
+		holeColor: darkColor,
 	}
 	s.document()
 	_, err = w.Write(s.out.Bytes())
 	return err
+}
+
+// cellSize returns the side of a cell, in pixels.
+func cellSize(p solver.Puzzle) float64 {
+	return min(maxCellSize, maxBoardSize/float64(max(p.Rows, p.Cols)))
 }
 
 // stepSeconds returns how long a move takes: half a second, or less so that all of them take about 20 seconds.
@@ -79,6 +86,9 @@ type svg struct {
 	cell float64 // its side, in pixels
 	step float64 // seconds a move
 	out  bytes.Buffer
+
+	wallColor, holeColor string
+	labelsBalls          bool
 }
 
 func (s *svg) printf(format string, args ...any) { fmt.Fprintf(&s.out, format, args...) }
@@ -88,7 +98,7 @@ func (s *svg) document() {
 	boardHeight := int(math.Ceil(s.cell * float64(s.Rows)))
 	width := max(boardWidth+2*margin, minWidth)
 	height := boardHeight + 2*margin
-	title := fmt.Sprintf("%s, %d x %d", html.EscapeString(s.Kind.Name), s.Rows, s.Cols)
+	title := s.title()
 	captioned := s.won || s.moves > 0
 	if captioned {
 		title += ", " + output.Moves(s.moves)
@@ -116,6 +126,11 @@ func (s *svg) document() {
 		s.caption(width, height-margin-8)
 	}
 	s.printf("</svg>\n")
+}
+
+// title names the kind and the size, escaped for markup.
+func (s *svg) title() string {
+	return fmt.Sprintf("%s, %d x %d", html.EscapeString(s.Kind.Name), s.Rows, s.Cols)
 }
 
 // roundedPanel returns the path data of the picture's outline, which runs half a pixel inside its edge.

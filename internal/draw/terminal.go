@@ -62,6 +62,22 @@ func (t Terminal) Strip(w io.Writer, p solver.Puzzle, path string) error {
 	return err
 }
 
+// Board writes the start alone, with no caption. It fails, before it writes, if the puzzle is invalid.
+func (t Terminal) Board(w io.Writer, p solver.Puzzle) error {
+	t.Height = 0 // It can scroll, as a strip can.
+	c, err := t.canvas(p, "")
+	if err != nil {
+		return err
+	}
+	var out strings.Builder
+	out.WriteString(c.legend() + "\n")
+	for _, line := range c.lines(0, 0) {
+		out.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	_, err = io.WriteString(w, out.String())
+	return err
+}
+
 // sideBySide returns the lines of some frames that start pitch columns apart, with their captions as the first.
 func (c *canvas) sideBySide(frames []frame, pitch int) []string {
 	lines := make([]string, 1+c.rows)

@@ -25,13 +25,15 @@ const (
 	dotFigure   = "m-1.7 0a1.7 1.7 0 0 0 3.4 0a1.7 1.7 0 0 0-3.4 0z"
 )
 
+func (s *svg) isDetailed() bool { return max(s.Rows, s.Cols) <= maxDetailedSide }
+
 // terrain draws the cells, which never change.
 func (s *svg) terrain() {
-	detailed := max(s.Rows, s.Cols) <= maxDetailedSide
+	detailed := s.isDetailed()
 	if detailed {
 		s.roundedWalls()
 	} else {
-		s.area(grid.Wall, wallColor)
+		s.area(grid.Wall, s.wallColor)
 	}
 	for _, symbol := range s.Kind.Symbols {
 		switch {
@@ -41,7 +43,7 @@ func (s *svg) terrain() {
 			s.stamp(symbol, `fill="`+colorOf(symbol)+`"`, ghostFigure)
 			s.stamp(symbol, `stroke="#fff" stroke-width="1.6" stroke-linecap="round"`, eyesFigure)
 		case symbol.Role == grid.Target:
-			s.stamp(symbol, `fill="`+darkColor+`" stroke="`+colorOf(symbol)+`" stroke-width=".9"`, holeFigure)
+			s.stamp(symbol, `fill="`+s.holeColor+`" stroke="`+colorOf(symbol)+`" stroke-width=".9"`, holeFigure)
 		}
 	}
 }
@@ -74,7 +76,7 @@ func (s *svg) roundedWalls() {
 	box := func(row, col, height, width int) {
 		s.printf("M%d %dh%dv%dh-%[3]dz", col*unit+2, row*unit+2, width*unit-4, height*unit-4)
 	}
-	s.printf(`<path fill="%s" stroke="%[1]s" stroke-width="4" d="`, wallColor)
+	s.printf(`<path fill="%s" stroke="%[1]s" stroke-width="4" d="`, s.wallColor)
 	for row := range s.Rows {
 		for col, length := range runs(s.Cols, func(col int) bool { return isWall(row, col) }) {
 			box(row, col, 1, length)

@@ -1,5 +1,5 @@
-// Package draw pictures a puzzle and a path through it, for a terminal or as an
-// animated SVG. It knows a kind only by the roles, figures and colours of its symbols.
+// Package draw pictures a puzzle and a path through it, for a terminal or as an SVG,
+// animated or still. It knows a kind only by the roles, figures and colours of its symbols.
 package draw
 
 import (

@@ -39,6 +39,10 @@ func TestAKindFromAnotherModule(t *testing.T) {
 	if got := own.want(0, "show", "b:1").out.String(); !strings.Contains(got, "2. L") {
 		t.Errorf("show prints %s", got)
 	}
+	page := own.want(0, "show", "boards.txt", "--sheet", "-").out.String()
+	if strings.Count(page, "<svg") != 5 || !strings.Contains(page, "tiles · 31 moves") {
+		t.Errorf("the sheet is %s", page)
+	}
 	reply, err := getUncompressed(t, own.server()+"/v1/jobs/b:1/drawing")
 	testbed.Must(t, err)
 	picture, err := io.ReadAll(reply)

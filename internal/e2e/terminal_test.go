@@ -255,6 +255,17 @@ func hasColor(raw string) bool {
 	return regexp.MustCompile(`\x1b\[[\d;]*m`).MatchString(raw)
 }
 
+func TestABareBoardOnATerminal(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, nowhere(t))
+	u.write("in.txt", `{"name":"a","grid":["P.PX"]}`)
+	term := u.onTerminal("show", "in.txt", "--path", "", "--play")
+	testbed.SameLines(t, term.leaves(0), "local:1  a  pacman\n\nP · P   \n") // A wall is two coloured spaces.
+	if raw := term.raw.String(); !hasColor(raw) {
+		t.Errorf("got %q, want the board in colour", raw)
+	}
+}
+
 func TestPlayNeedsAColorTerminal(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, nowhere(t))
