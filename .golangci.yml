@@ -38,11 +38,12 @@ linters:
           list-mode: strict
           allow: [$gostd, github.com/puzzleq/puzzleq/solver]
         tasks:
-          files: ["**/tasks/*.go", "**/internal/chunk/*.go", "!$test"]
+          files: ["**/tasks/*.go", "**/internal/{anneal,chunk}/*.go", "!$test"]
           list-mode: strict
           allow:
             - $gostd
             - github.com/hibiken/asynq
+            - github.com/puzzleq/puzzleq/internal/anneal
             - github.com/puzzleq/puzzleq/solver
             - github.com/puzzleq/puzzleq/tasks
         asynq:

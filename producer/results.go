@@ -86,7 +86,8 @@ func (c *Client) Results(ctx context.Context, batch string, q Query) iter.Seq2[t
 // adjust takes away a board that was not asked for or cannot be understood,
 // and judges a path by the query's move limit.
 func (q *Query) adjust(result *tasks.Result) {
-	if !q.Puzzles || chunk.CheckKindIsKnown(result) != nil {
+	isWanted := q.Puzzles || result.Recipe != nil
+	if !isWanted || chunk.CheckKindIsKnown(result) != nil {
 		result.Puzzle.Board = grid.Board{}
 	}
 	if !result.Status.HasPath() {

@@ -22,6 +22,10 @@ type Job struct {
 	Fault    *Fault          // set if the puzzle could not be read; Puzzle then holds at most its Kind
 
 	CountPaths bool // asks for the Paths of its outcome
+
+	// Recipe, if set, asks for a board to be found, and Puzzle then needs only its Kind.
+	// The result always has that board, unless the job has failed or is not finished.
+	Recipe *Recipe
 }
 
 // A Fault is why a puzzle could not be read.

@@ -9,7 +9,7 @@ import (
 // longer than solving a small puzzle does.
 
 // AppendJSON appends the object that the job's result key holds. With puzzle
-// set, it adds the fields that make the object valid input.
+// set, it adds the fields that make the object valid input. A job with a Recipe always has those.
 func (r *Result) AppendJSON(dst []byte, puzzle bool) []byte {
 	dst = append(dst, `{"id":`...)
 	dst = appendNumbered(dst, r.ID.Batch, r.ID.Number)
@@ -37,7 +37,7 @@ func (r *Result) AppendJSON(dst []byte, puzzle bool) []byte {
 		dst = append(dst, `,"source":`...)
 		dst = appendNumbered(dst, r.File, r.Line)
 	}
-	if puzzle && r.hasWholeBoard() {
+	if (puzzle || r.Recipe != nil) && r.hasWholeBoard() {
 		dst = r.appendPuzzle(dst)
 	}
 	dst = r.appendMeta(dst)

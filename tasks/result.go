@@ -44,7 +44,7 @@ type Outcome struct {
 func (o *Outcome) Moves() int { return grid.CountMoves(o.Path) }
 
 // A Result is a job and its outcome. The job's board is there only where it was
-// asked for; its kind and labels always are.
+// asked for, or found by a Recipe; its kind and labels always are.
 type Result struct {
 	ID JobID
 	Job
@@ -107,6 +107,17 @@ func ParseRange(text string) (Range, error) {
 		return Range{}, fmt.Errorf("%w range %.40q: write 8..14, 8.., ..14 or 8", ErrInvalid, text)
 	}
 	return Range{Min: least, Max: most}, nil
+}
+
+// String returns the range as ParseRange reads it.
+func (r Range) String() string {
+	switch r.Max {
+	case r.Min:
+		return strconv.Itoa(r.Min)
+	case math.MaxInt:
+		return fmt.Sprintf("%d..", r.Min)
+	}
+	return fmt.Sprintf("%d..%d", r.Min, r.Max)
 }
 
 // Contains reports whether n is in the range.

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/puzzleq/puzzleq/internal/anneal"
 	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/tasks"
@@ -28,6 +29,35 @@ func Solve(ctx context.Context, s *solver.Solver, job *tasks.Result) error {
 			job.Outcome = tasks.Outcome{Status: tasks.Failed, Error: fmt.Sprint("the solver panicked: ", cause)}
 		}
 	}()
+	if job.Recipe != nil {
+		return solveRecipe(ctx, s, job)
+	}
+	return solveBoard(ctx, s, job)
+}
+
+// solveRecipe gives the job a board only together with its path.
+func solveRecipe(ctx context.Context, s *solver.Solver, job *tasks.Result) error {
+	found := *job
+	var err error
+	found.Puzzle.Board, err = anneal.Find(ctx, s, job.Puzzle.Kind, job.Recipe)
+	if err == nil {
+		err = solveBoard(ctx, s, &found)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err != nil:
+		job.Outcome = tasks.Outcome{Status: tasks.Failed, Error: err.Error()}
+	case found.Status.HasPath():
+		job.Puzzle = found.Puzzle
+		job.Outcome = found.Outcome
+	default:
+		job.Outcome = found.Outcome
+	}
+	return nil
+}
+
+func solveBoard(ctx context.Context, s *solver.Solver, job *tasks.Result) error {
 	solution, err := s.Solve(ctx, job.Puzzle)
 	paths := 0
 	if solution.Solvable && job.CountPaths {

@@ -44,22 +44,26 @@ func validateForQueue(jobs []tasks.Result) {
 // It removes the board of any job with a fault.
 func validate(job *tasks.Job) {
 	if job.Fault == nil {
-		if err := checkPuzzle(job.Puzzle); err != nil {
+		if err := checkJob(job); err != nil {
 			job.Fault = &tasks.Fault{Line: job.Line, Cause: err.Error()}
 		}
 	}
 	if job.Fault != nil {
 		job.Puzzle = solver.Puzzle{Kind: job.Puzzle.Kind}
+		job.Recipe = nil
 	}
 }
 
-// checkPuzzle turns a panic in a kind's own Check into an error. It may run on a timer's goroutine, where the
+// checkJob turns a panic in a kind's own Check into an error. It may run on a timer's goroutine, where the
 // caller could not recover.
-func checkPuzzle(p solver.Puzzle) (err error) {
+func checkJob(job *tasks.Job) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("the check of the puzzle panicked: %v", cause)
 		}
 	}()
-	return p.Check()
+	if job.Recipe != nil {
+		return job.Recipe.Check(job.Puzzle.Kind)
+	}
+	return job.Puzzle.Check()
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"sync"
-	"sync/atomic"
 
 	"github.com/puzzleq/puzzleq/producer"
 	"github.com/puzzleq/puzzleq/tasks"
@@ -14,22 +13,11 @@ import (
 type follower struct {
 	report *report
 	window *window // nil if the input may run any distance ahead
-
-	stored     atomic.Int64
-	storedMore chan struct{} // holds a value if stored has risen since the follower last looked
+	stored *storedJobs
 }
 
 func newFollower(report *report, window *window) *follower {
-	return &follower{report: report, window: window, storedMore: make(chan struct{}, 1)}
-}
-
-// noteStored is the submit's Stored function.
-func (f *follower) noteStored(jobs int) {
-	f.stored.Store(int64(jobs))
-	select {
-	case f.storedMore <- struct{}{}:
-	default:
-	}
+	return &follower{report: report, window: window, stored: newStoredJobs()}
 }
 
 // start follows the batch until stop is called. A submit must begin only after start.
@@ -37,7 +25,7 @@ func (f *follower) noteStored(jobs int) {
 func (f *follower) start(
 	ctx context.Context, client *producer.Client, batch string, q producer.Query,
 ) (stop func()) {
-	f.stored.Store(0)
+	f.stored.set(0)
 	q.After = f.report.lastJob
 	ctx, cancel := context.WithCancel(ctx)
 	var following sync.WaitGroup
@@ -82,17 +70,13 @@ func (f *follower) finish(ctx context.Context, client *producer.Client, batch ta
 	return f.report.addBatch(ctx, client, export{batch: batch, query: q})
 }
 
-// awaitStored waits until the submit has come as far as a job.
+// awaitStored prints what it has before it waits for the submit to come as far as a job.
 func (f *follower) awaitStored(ctx context.Context, job int) error {
-	for f.stored.Load() < int64(job) {
-		if err := f.report.flush(); err != nil {
-			return err
-		}
-		select {
-		case <-f.storedMore:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
+	if f.stored.has(job) {
+		return nil
 	}
-	return nil
+	if err := f.report.flush(); err != nil {
+		return err
+	}
+	return f.stored.await(ctx, job)
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/puzzleq/puzzleq/internal/gen"
 	"github.com/puzzleq/puzzleq/internal/options"
 	"github.com/puzzleq/puzzleq/internal/output"
+	"github.com/puzzleq/puzzleq/producer"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
@@ -21,13 +21,16 @@ func (a *app) genCommand() *cobra.Command {
 	kinds := strings.Join(options.KindNames(), ", ")
 	cmd := &cobra.Command{
 		Use:   "gen KIND",
-		Short: "Make random puzzles",
-		Long: `Make random puzzles, on all cores. The same flags always give the same puzzles.
+		Short: "Make puzzles: random ones, those of a chosen length, or the hardest",
+		Long: `Make puzzles, on all cores or on the workers. The same flags always give the same puzzles.
+Where chance does not give what is asked for, a search changes a board step by step until it fits.
 
 KIND is one of ` + kinds + `.
 With --problem it may be left out, and the boards are test cases for that judge:
 only what it could send, mostly small, and rich in edge cases.`,
 		Example: `  puzzleq gen marble --count 100 --moves 11..14 --distinct > levels.jsonl
+  puzzleq gen marble --moves 5..24 --each --count 3 --unique --no-mirrors > pack.jsonl
+  puzzleq gen pacman --hardest --count 100 --batch hard > hard.jsonl
   puzzleq gen pacman --maze --size 15x21 --seed 7 --count 1 | puzzleq show
   puzzleq gen --problem 13460 --count 1000 > cases.txt`,
 		Args:      takes(0, 1),
@@ -41,10 +44,14 @@ only what it could send, mostly small, and rich in edge cases.`,
 			if req.Kind == nil {
 				return usageError(cmd, "name a kind ("+kinds+") or give --problem")
 			}
+			needsBatch := req.Priority != "" || req.Retention != 0 || req.NoKeys
+			if needsBatch && req.Batch == "" {
+				return usageError(cmd, "--priority, --retention and --no-keys are for a batch; give --batch too")
+			}
 			opts.Kind = req.Kind
 			opts.Problem = req.Problem
 			opts.MaxMoves = req.MoveLimit()
-			return a.generate(cmd.Context(), opts, a.outputOptions(&req).Format)
+			return a.generate(cmd.Context(), opts, &req)
 		},
 	}
 	maxMoves := req.MaxMovesOption()
@@ -56,6 +63,9 @@ only what it could send, mostly small, and rich in edge cases.`,
 		Set:   options.Parsed(&req.Format, parsePuzzleFormat),
 	})
 	addGenFlags(cmd, &opts)
+	addSearchFlags(cmd, &opts)
+	addFlags(cmd, req.ForGenBatch()...)
+	bindSetting(cmd.Flags(), "retention", "retention")
 	return cmd
 }
 
@@ -64,6 +74,7 @@ func addGenFlags(cmd *cobra.Command, opts *gen.Options) {
 	flags.Uint64Var(&opts.Seed, "seed", 1, "another `NUMBER` gives other puzzles")
 	flags.BoolVar(&opts.Maze, "maze", false, "make corridors in place of scattered obstacles")
 	flags.BoolVar(&opts.Distinct, "distinct", false, "keep no board twice")
+	flags.BoolVar(&opts.NoMirrors, "no-mirrors", false, "keep no board twice, nor its rotations and reflections")
 	flags.BoolVar(&opts.Solvable, "solvable", false, "keep only boards that can be solved within the move limit")
 	addFlags(cmd,
 		options.Option{
@@ -72,9 +83,9 @@ func addGenFlags(cmd *cobra.Command, opts *gen.Options) {
 			Set:   options.Count(&opts.Count, 1),
 		},
 		options.Option{
-			Name:  "tries",
-			Usage: "give up after `N` unwanted boards in a row (default: some seconds' worth)",
-			Set:   options.Count(&opts.Tries, 1),
+			Name:  "prefix",
+			Usage: "name the boards `TEXT`1, TEXT2 and so on (default KIND-SEED-)",
+			Set:   optional(&opts.Prefix, func(text string) (string, error) { return text, nil }),
 		},
 		options.Option{
 			Name:  "moves",
@@ -90,6 +101,25 @@ func addGenFlags(cmd *cobra.Command, opts *gen.Options) {
 			Name:  "density",
 			Usage: "the `SHARE` of cells that are obstacles, from 0 to 1 (default: it varies by board)",
 			Set:   optional(&opts.Density, parseDensity),
+		},
+	)
+}
+
+func addSearchFlags(cmd *cobra.Command, opts *gen.Options) {
+	flags := cmd.Flags()
+	flags.BoolVar(&opts.Each, "each", false, "make --count boards for each length in --moves, shortest first")
+	flags.BoolVar(&opts.Hardest, "hardest", false, "make each board the hardest that one search finds")
+	flags.BoolVar(&opts.Unique, "unique", false, "keep only boards with exactly one shortest path")
+	addFlags(cmd,
+		options.Option{
+			Name:  "tries",
+			Usage: "turn from chance to search after `N` unwanted boards in a row (default: some seconds' worth)",
+			Set:   options.Count(&opts.Tries, 1),
+		},
+		options.Option{
+			Name:  "effort",
+			Usage: "let the search for one board try `N` boards (default: as many as --tries)",
+			Set:   options.Count(&opts.Effort, 1),
 		},
 	)
 }
@@ -118,47 +148,16 @@ func parseDensity(text string) (float64, error) {
 	return share, nil
 }
 
-// generate writes the puzzles that it gets, even when it fails to get them all.
-// Any format but output.Judge stands for JSON Lines.
-func (a *app) generate(ctx context.Context, opts gen.Options, format output.Format) error {
-	var buf []byte
-	flush := func() error {
-		_, err := a.stdout.Write(buf)
-		buf = buf[:0]
-		return err
+// generate makes puzzles in this process, or on the workers if the request names a batch.
+func (a *app) generate(ctx context.Context, opts gen.Options, req *options.Request) error {
+	writer := a.newGenWriter(opts, a.outputOptions(req).Format)
+	opts.Progress = writer.noteProgress
+	if req.Batch == "" {
+		return writer.print(gen.Jobs(ctx, opts))
 	}
-	made := 0
-	for job, err := range gen.Jobs(ctx, opts) {
-		if err != nil {
-			return errors.Join(flush(), err)
-		}
-		made++
-		if format == output.Judge {
-			if made == 1 {
-				a.noteLostLimit(&job, opts)
-				buf = output.AppendCount(buf, opts.Kind, opts.Count)
-			}
-			buf = output.AppendCase(buf, job.Puzzle)
-		} else {
-			line, _ := job.MarshalJSON() // It cannot fail.
-			buf = append(buf, line...)
-			buf = append(buf, '\n')
-		}
-		if len(buf) >= bufferSize || a.terminal {
-			if err := flush(); err != nil {
-				return err
-			}
-		}
-		a.bar.show("making", made, opts.Count)
-	}
-	return flush()
-}
-
-// bufferSize is how much output is gathered for one write.
-const bufferSize = 64 << 10
-
-func (a *app) noteLostLimit(job *tasks.Job, opts gen.Options) {
-	if job.Limit() != output.ProblemFor(opts.Kind, opts.Problem).MaxMoves {
-		a.note(fmt.Sprintf("judge format has no place for a move limit; solve these with --max-moves %d", job.Limit()))
-	}
+	return useClient(ctx, a.redis(), func(client *producer.Client) error {
+		batch := genBatch{app: a, client: client, opts: req.SubmitOptions(a.settings.Retention)}
+		batch.opts.Warn = a.note
+		return batch.generate(ctx, opts, writer.print)
+	})
 }

@@ -18,7 +18,7 @@ func withHint(err error) error {
 	case errors.Is(err, input.ErrResultsCSV):
 		return fmt.Errorf("%w; export them with --with-puzzles --format jsonl", err)
 	case errors.Is(err, gen.ErrGaveUp):
-		return fmt.Errorf("%w; try another --size, --density or --moves, or more --tries", err)
+		return fmt.Errorf("%w; try another --size, --density or --moves, or more --tries or --effort", err)
 	case errors.Is(err, server.ErrExposed):
 		return fmt.Errorf("%w; set a token in PUZZLEQ_SERVER_TOKEN, or pass --allow-open", err)
 	}

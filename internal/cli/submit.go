@@ -102,7 +102,7 @@ func (s *submitter) submitAndPrint(
 	report := s.app.newReport(&s.req)
 	report.stored = !s.embedded
 	follower := newFollower(report, s.window)
-	opts.Stored = follower.noteStored
+	opts.Stored = follower.stored.set
 
 	var submitted bool     // the last Submit succeeded
 	var deadline time.Time // the timeout starts when the first has

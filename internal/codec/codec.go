@@ -5,8 +5,9 @@
 //
 //	list   = count, result..., file name...
 //	result = status, flags, [kind], line - last line, max moves, name, meta,
-//	         [fault line, cause], [rows, cols, cells, param count, param...], path, error, [paths]
+//	         [fault line, cause], [rows, cols, cells, param count, param...], path, error, [paths], [recipe]
 //
+// A recipe is JSON. The board of its job is part of the outcome, and so is in the outcomes and not in the input.
 // The flags say which of the parts in brackets are there. File names come last and stay out
 // of the digest, so that a submit can be resumed from another folder or through a pipe.
 // The list is then packed, as pack.go describes.
@@ -31,6 +32,7 @@ const (
 	hasFault
 	hasBoard
 	countsPaths // Its job has CountPaths. Format 1 has no such job.
+	hasRecipe   // Nor has it one of these.
 )
 
 // storedStatuses gives each status its number. Its order is part of the format.

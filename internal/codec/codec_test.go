@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"hash/crc32"
+	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -49,6 +51,25 @@ func TestResultsSurviveEncoding(t *testing.T) {
 	got, err := Decode(nil, firstJob, stored)
 	if diff := cmp.Diff(want, got, sameKind); err != nil || diff != "" {
 		t.Error(err, diff)
+	}
+}
+
+func TestTheBoardOfARecipeIsInTheOutcomesAlone(t *testing.T) {
+	var e Encoder
+	found := sampleResults(t)[:1]
+	found[0].Recipe = &tasks.Recipe{Seed: 1 << 63, Density: new(0.1), Moves: tasks.Range{Max: math.MaxInt}, Effort: 9}
+	pending := slices.Clone(found)
+	pending[0].Outcome = tasks.Outcome{Status: tasks.Pending}
+	pending[0].Puzzle.Board = grid.Board{}
+	if !e.SameJobs(found, pending) {
+		t.Error("the board has made it another job")
+	}
+	input, _ := e.Input(pending)
+	for outcomes, want := range map[string][]tasks.Result{"": pending, e.Outcomes(found): found} {
+		got, err := DecodeWithBoards(nil, firstJob, input, outcomes)
+		if diff := cmp.Diff(want, got, sameKind); err != nil || diff != "" {
+			t.Error(err, diff)
+		}
 	}
 }
 

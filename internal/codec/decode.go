@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"encoding/json"
 	"slices"
 
 	"github.com/puzzleq/puzzleq/internal/chunk"
@@ -35,6 +36,9 @@ func DecodeWithBoards(reuse []tasks.Result, first tasks.JobID, input, outcomes s
 	}
 	for i := range jobs {
 		jobs[i].Outcome = results[i].Outcome
+		if jobs[i].Recipe != nil {
+			jobs[i].Puzzle = results[i].Puzzle
+		}
 	}
 	return jobs, nil
 }
@@ -80,7 +84,7 @@ func (d *listDecoder) readResult(r *tasks.Result, index int) error {
 	if flags&newKind != 0 {
 		d.kind = kindNamed(d.string())
 	}
-	needsKind := r.Status.HasPath() || flags&hasBoard != 0
+	needsKind := r.Status.HasPath() || flags&(hasBoard|hasRecipe) != 0
 	if needsKind && d.kind == nil {
 		return ErrDamaged
 	}
@@ -107,6 +111,9 @@ func (d *listDecoder) readResult(r *tasks.Result, index int) error {
 	if flags&countsPaths != 0 {
 		r.CountPaths = true
 		r.Paths = d.int()
+	}
+	if flags&hasRecipe != 0 && json.Unmarshal(d.bytes(), &r.Recipe) != nil {
+		return ErrDamaged
 	}
 	return nil
 }

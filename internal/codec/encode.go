@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -50,14 +51,14 @@ func (e *Encoder) sumOfJobs(results []tasks.Result) [sha256.Size]byte {
 	return sha256.Sum256(e.plain)
 }
 
-// Outcomes encodes results without their boards.
+// Outcomes encodes results without the boards that their input has.
 func (e *Encoder) Outcomes(results []tasks.Result) string {
 	files := e.startList(results, false)
 	return e.finishList(files)
 }
 
 // startList leaves in e.plain all of a list but its file names, which it returns.
-func (e *Encoder) startList(results []tasks.Result, withBoards bool) (files []byte) {
+func (e *Encoder) startList(results []tasks.Result, isInput bool) (files []byte) {
 	out := appendInt(e.plain[:0], len(results))
 	last := &tasks.Result{}
 	for i := range results {
@@ -72,8 +73,11 @@ func (e *Encoder) startList(results []tasks.Result, withBoards bool) (files []by
 		}
 		if r.Fault != nil {
 			flags |= hasFault
-		} else if withBoards {
+		} else if storesBoard(r, isInput) {
 			flags |= hasBoard
+		}
+		if r.Recipe != nil {
+			flags |= hasRecipe
 		}
 		if r.CountPaths {
 			flags |= countsPaths
@@ -83,6 +87,13 @@ func (e *Encoder) startList(results []tasks.Result, withBoards bool) (files []by
 	}
 	e.plain = out
 	return files
+}
+
+func storesBoard(r *tasks.Result, isInput bool) bool {
+	if r.Recipe != nil {
+		return !isInput && r.Status.HasPath()
+	}
+	return isInput
 }
 
 func (e *Encoder) finishList(files []byte) string {
@@ -111,6 +122,10 @@ func appendResult(out []byte, r *tasks.Result, flags byte, lastLine int) []byte 
 	out = appendText(out, r.Error)
 	if flags&countsPaths != 0 {
 		out = appendInt(out, r.Paths)
+	}
+	if flags&hasRecipe != 0 {
+		recipe, _ := json.Marshal(r.Recipe) // It cannot fail once the recipe has passed its Check.
+		out = appendText(out, recipe)
 	}
 	return out
 }

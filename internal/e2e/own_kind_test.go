@@ -52,4 +52,8 @@ func TestAKindFromAnotherModule(t *testing.T) {
 
 	own.write("made.jsonl", own.want(0, "gen", "tiles", "--count", "3", "--moves", "12").out.String())
 	own.want(0, "run", "--format", "judge", "made.jsonl").prints("12\n12\n12\n")
+
+	// No board of 2 x 3 tiles takes more than 21 moves.
+	hardest := own.want(0, "gen", "tiles", "--size", "2x3", "--hardest", "--count", "1", "--batch", "hardest")
+	own.want(0, "solve", "--format", "judge", own.write("hardest.jsonl", hardest.out.String())).prints("21\n")
 }

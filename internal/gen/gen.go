@@ -1,24 +1,25 @@
-// Package gen makes random puzzles on every core. The same options give the same
-// puzzles on any number of cores, and a larger count only adds to the end.
+// Package gen makes puzzles, by chance or by search. The same options give the same puzzles on any number of cores
+// or workers.
 package gen
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"iter"
-	"runtime"
-	"strconv"
 
-	"github.com/puzzleq/puzzleq/internal/ordered"
+	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
 // ErrGaveUp means that too many boards in a row were not what was asked for.
 var ErrGaveUp = errors.New("gave up")
 
-// Jobs yields opts.Count puzzles, named KIND-SEED-NUMBER. It ends early with
-// tasks.ErrInvalid, ErrGaveUp or the context's error.
+// A Queue yields the result of each job, in order and with its board. It reads the jobs on a goroutine of its own,
+// and yields a result without waiting for later jobs, since those may depend on it.
+type Queue func(context.Context, iter.Seq2[tasks.Job, error]) iter.Seq2[*tasks.Result, error]
+
+// Jobs yields the puzzles, which it makes on every core. It ends early with tasks.ErrInvalid, ErrGaveUp or the
+// context's error.
 func Jobs(ctx context.Context, opts Options) iter.Seq2[tasks.Job, error] {
 	return func(yield func(tasks.Job, error) bool) {
 		p, err := newPlan(opts)
@@ -26,48 +27,47 @@ func Jobs(ctx context.Context, opts Options) iter.Seq2[tasks.Job, error] {
 			yield(tasks.Job{}, err)
 			return
 		}
-		prefix := fmt.Sprintf("%s-%d-", opts.Kind.Name, opts.Seed)
-		f := newFilter(p)
-		for round, err := range rounds(ctx, p) {
-			if err != nil {
-				yield(tasks.Job{}, err)
+		seen := newBoardSet(p)
+		made := 0
+		for job, err := range p.byChance(ctx, seen) {
+			if !yield(job, err) || err != nil {
 				return
 			}
-			for i := range round {
-				c := &round[i]
-				kept := f.consider(c)
-				if kept {
-					job := tasks.Job{Puzzle: c.puzzle, MaxMoves: p.MaxMoves, Name: prefix + strconv.Itoa(f.kept)}
-					if !yield(job, nil) {
-						return
-					}
-				}
-				if f.kept == p.Count {
-					return
-				}
-				if f.misses >= p.Tries {
-					yield(tasks.Job{}, f.giveUpError())
-					return
-				}
-			}
+			made++
+			p.Progress(made)
+		}
+		if made < p.total {
+			newCollector(p, seen, made).collect(ctx, solveHere, p.recipesAfter(made), yield)
 		}
 	}
 }
 
-// rounds yields rounds of candidates until the context ends. Each round is seeded
-// by its number, so it does not matter which core makes it.
-func rounds(ctx context.Context, p *plan) iter.Seq2[[]candidate, error] {
-	numbers := func(yield func(int, error) bool) {
-		for number := 0; ; number++ {
-			if !yield(number, nil) {
-				return
-			}
+func solveHere(ctx context.Context, jobs iter.Seq2[tasks.Job, error]) iter.Seq2[*tasks.Result, error] {
+	return chunk.SolveAll(ctx, jobs, 0)
+}
+
+// JobsThrough yields what Jobs does, but leaves the searches to a queue. Boards that chance gives go through the queue
+// too, so that it has them all. It may also end with an error of the queue.
+func JobsThrough(ctx context.Context, opts Options, queue Queue) iter.Seq2[tasks.Job, error] {
+	return func(yield func(tasks.Job, error) bool) {
+		p, err := newPlan(opts)
+		if err != nil {
+			yield(tasks.Job{}, err)
+			return
 		}
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		seen := newBoardSet(p)
+		first := func(yield func(tasks.Job, error) bool) {
+			made := 0
+			for job, err := range p.byChance(ctx, seen) {
+				made++
+				if !yield(job, err) || err != nil {
+					return
+				}
+			}
+			p.recipesAfter(made)(yield)
+		}
+		newCollector(p, seen, 0).collect(ctx, queue, first, yield)
 	}
-	newFunc := func() ordered.Func[int, []candidate] {
-		m := &maker{plan: p}
-		return m.round
-	}
-	cores := runtime.GOMAXPROCS(0)
-	return ordered.Map(ctx, numbers, ordered.Limits{Workers: cores, Lookahead: 2 * cores}, newFunc)
 }

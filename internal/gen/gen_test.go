@@ -47,8 +47,8 @@ func solved(t *testing.T, opts gen.Options) []tasks.Result {
 		}
 		results = append(results, chunk.Keep(r))
 	}
-	if len(results) != opts.Count {
-		t.Fatalf("got %d puzzles, want %d", len(results), opts.Count)
+	if len(results) != opts.Total() {
+		t.Fatalf("got %d puzzles, want %d", len(results), opts.Total())
 	}
 	return results
 }
@@ -240,8 +240,8 @@ func TestGivingUp(t *testing.T) {
 		want string
 	}{
 		{opts: distinct, made: 6, want: "500 more tries gave none that was new and as asked"},
-		{opts: tooLong, made: 0, want: "500 more tries gave none in the range of moves; the boards tried took 1 to 1"},
-		{opts: noWalls, made: 0, want: "20 more tries gave none that could be solved"},
+		{opts: tooLong, made: 0, want: "search found no board of 5 moves; those that it tried took 1 to 1"},
+		{opts: noWalls, made: 0, want: "after 20 tries, the search found no board that could be solved"},
 	} {
 		made, err := lastError(t.Context(), test.opts)
 		if made != test.made || !errors.Is(err, gen.ErrGaveUp) || !strings.Contains(err.Error(), test.want) {
@@ -268,6 +268,10 @@ func TestImpossibleOptions(t *testing.T) {
 		{Size: size(t, "5x999")},
 		{Size: size(t, "11"), Problem: &marble.Problems[0]},
 		{Tries: -1},
+		{Effort: 5},
+		{Each: true},
+		{Each: true, Moves: &tasks.Range{Min: 5, Max: math.MaxInt}},
+		{Each: true, Moves: &tasks.Range{Min: 5, Max: 9}, Hardest: true},
 		{Density: new(25.0)},
 		{Density: new(math.NaN())},
 		{Density: new(0.2), Maze: true},

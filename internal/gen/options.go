@@ -4,26 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"strings"
 
-	"github.com/puzzleq/puzzleq/internal/output"
-	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
 const defaultSide = 10
-
-// Effort is a rough count of the steps that it takes to make and solve boards.
-const (
-	roundEffort = 1 << 15 // a millisecond or two
-
-	// Unless told otherwise, Jobs gives up after some seconds' worth of misses.
-	// They are counted, not timed, so that it gives up at the same board anywhere.
-	giveUpEffort = 150 << 20
-	minTries     = 50
-)
 
 // Options say which puzzles to make. Only Kind and Count are needed.
 type Options struct {
@@ -36,9 +23,38 @@ type Options struct {
 	Problem  *grid.Problem // make only what this judge could send, and favour edge cases
 	Moves    *tasks.Range  // keep only boards whose shortest path is this long
 	Solvable bool          // without Moves: keep only boards that are solved within the limit
-	Distinct bool          // keep no board twice
 	MaxMoves int           // as in tasks.Job; 0 for the kind's, raised to cover Moves
-	Tries    int           // misses in a row before giving up; 0 to go by the size
+	Prefix   *string       // what comes before the number in a name; nil for KIND-SEED-
+
+	Each      bool // make Count boards for each length in Moves, shortest first
+	Hardest   bool // make each board the hardest that one search finds
+	Unique    bool // keep only boards with exactly one shortest path
+	Distinct  bool // keep no board twice
+	NoMirrors bool // nor any of the kind's Mirrors of a board
+
+	Tries  int // unwanted random boards in a row at which chance ends; 0 to go by the size
+	Effort int // the boards that one search may try; 0 for as many as Tries
+
+	// Progress, if set, is told how many boards are made. Some of those may yet wait for an earlier one.
+	Progress func(made int)
+}
+
+// Total returns how many boards valid options ask for.
+func (o *Options) Total() int {
+	if o.Each && o.Moves != nil {
+		return o.Count * (o.Moves.Max - o.Moves.Min + 1)
+	}
+	return o.Count
+}
+
+func (o *Options) needsSolving() bool { return o.Moves != nil || o.Solvable || o.Unique || o.Hardest }
+
+// StartsByChance reports whether the boards are taken from one stream of random ones, for as long as that gives any.
+// Otherwise each has a search of its own. The stream cannot be shared among workers, so where boards need solving it
+// is used only for the options and kinds of the first release, whose seeds thus keep their boards.
+func (o *Options) StartsByChance() bool {
+	asksForSearch := o.Each || o.Hardest || o.Unique || o.NoMirrors || o.Effort > 0
+	return !o.needsSolving() || !asksForSearch && o.Kind.Rules == nil
 }
 
 // A Size is the ranges that a board's sides are drawn from.
@@ -66,7 +82,15 @@ func (o *Options) check() error {
 		return fmt.Errorf("%w kind %s: it has no way to make boards", tasks.ErrInvalid, o.Kind.Name)
 	case o.Count < 1:
 		return fmt.Errorf("%w count %d: ask for at least 1 board", tasks.ErrInvalid, o.Count)
-	case o.Tries < 0:
+	case o.Each && o.Hardest:
+		return fmt.Errorf("%w options: ask for the hardest boards or for each length, not both", tasks.ErrInvalid)
+	case o.Each && (o.Moves == nil || o.Moves.Max > math.MaxInt32/o.Count):
+		return fmt.Errorf("%w range of moves: boards of each length need one with both ends, such as 5..20",
+			tasks.ErrInvalid)
+	case o.Effort > 0 && !o.needsSolving():
+		return fmt.Errorf("%w effort: there is nothing to search for; ask for the hardest boards or a range of moves",
+			tasks.ErrInvalid)
+	case o.Tries < 0 || o.Effort < 0:
 		return fmt.Errorf("%w number of tries: it cannot be negative", tasks.ErrInvalid)
 	case o.Density != nil && o.Maze:
 		return fmt.Errorf("%w density: a maze has its own", tasks.ErrInvalid)
@@ -99,43 +123,6 @@ func (o *Options) checkSize() error {
 	return nil
 }
 
-// A plan is options that have been checked and completed.
-type plan struct {
-	Options
-	roundSize int // candidates that are made at a time
-}
-
-func newPlan(o Options) (*plan, error) {
-	if err := o.check(); err != nil {
-		return nil, err
-	}
-	size := o.size()
-	shape := grid.Shape{Rows: size.Rows.Max, Cols: size.Cols.Max, Density: o.density(), Maze: o.Maze}
-	largest, err := o.Kind.Generate(rand.New(rand.NewPCG(0, 0)), shape)
-	if err != nil {
-		return nil, fmt.Errorf("%w size %dx%d: %w", tasks.ErrInvalid, shape.Rows, shape.Cols, err)
-	}
-	boardEffort := 50 + len(largest.Cells) + workOf(o.Kind, largest)/8
-	if o.Tries == 0 {
-		o.Tries = max(giveUpEffort/boardEffort, minTries)
-	}
-	o.MaxMoves = o.maxMoves()
-	if o.Solvable && o.Moves == nil {
-		job := tasks.Job{Puzzle: solver.Puzzle{Kind: o.Kind}, MaxMoves: o.MaxMoves}
-		o.Moves = &tasks.Range{Max: cmp.Or(job.Limit(), math.MaxInt)}
-	}
-	return &plan{Options: o, roundSize: max(roundEffort/boardEffort, 1)}, nil
-}
-
-// workOf guesses for a kind that has no estimate of its own.
-func workOf(kind *grid.Kind, b grid.Board) int {
-	const guess = 1 << 20
-	if kind.Work == nil {
-		return guess
-	}
-	return kind.Work(b)
-}
-
 func (o *Options) size() Size {
 	if o.Size != nil {
 		return *o.Size
@@ -154,21 +141,4 @@ func (o *Options) density() float64 {
 		return -1
 	}
 	return *o.Density
-}
-
-// maxMoves returns the MaxMoves of the jobs.
-func (o *Options) maxMoves() int {
-	if o.MaxMoves != 0 {
-		return o.MaxMoves
-	}
-	kindLimit := output.ProblemFor(o.Kind, nil).MaxMoves
-	exceedsKindLimit := o.Moves != nil && kindLimit > 0 && o.Moves.Max > kindLimit
-	switch {
-	case !exceedsKindLimit:
-		return 0
-	case o.Moves.Max == math.MaxInt:
-		return tasks.NoLimit
-	default:
-		return o.Moves.Max
-	}
 }

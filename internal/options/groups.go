@@ -15,6 +15,13 @@ func (r *Request) ForSubmit() []Option {
 		r.CountPathsOption(), r.batchOption(), r.priorityOption(), r.retentionOption(), r.noKeysOption())
 }
 
+// ForGenBatch returns the options for a batch that makes puzzles.
+func (r *Request) ForGenBatch() []Option {
+	batch := r.batchOption()
+	batch.Usage = "have the workers search, as the batch `NAME`; the same command resumes it"
+	return []Option{batch, r.priorityOption(), r.retentionOption(), r.noKeysOption()}
+}
+
 // ForSolve returns the options for reading puzzles and solving them.
 func (r *Request) ForSolve() []Option {
 	return append(r.moveLimits(), r.KindOption(), r.MaxStatesOption())

@@ -2,6 +2,7 @@ package server
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 
 	"github.com/puzzleq/puzzleq/internal/chunk"
@@ -51,7 +52,8 @@ func (s *server) drawing(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if len(result.Puzzle.Cells) == 0 {
-		return refuse(http.StatusNotFound, "job "+result.ID.String()+" is invalid, and has no board to draw")
+		why := fmt.Sprintf("job %s is %s, and has no board to draw", result.ID, result.Status)
+		return refuse(http.StatusNotFound, why)
 	}
 	w.Header().Set("Content-Type", "image/svg+xml")
 	err = draw.SVG(w, result.Puzzle, req.PathToDraw(&result))

@@ -23,6 +23,7 @@ const (
 func resultBytes(jobs []tasks.Result, noKeys bool) int {
 	const (
 		perOutcome = 10
+		perRecipe  = 100
 		perKey     = 180 // a key, its bookkeeping, the fixed text of a result, and the allocator's rounding
 		perCount   = len(`,"paths":1000000000`)
 	)
@@ -31,10 +32,14 @@ func resultBytes(jobs []tasks.Result, noKeys bool) int {
 		job := &jobs[i]
 		labels := len(job.Name) + len(job.Meta)
 		path := 0
-		if job.Fault == nil {
-			path = longPath(&job.Puzzle)
-		} else {
+		switch {
+		case job.Fault != nil:
 			labels += len(job.File) + len(job.Fault.Cause)
+		case job.Recipe != nil:
+			path = job.Recipe.Rows.Max * job.Recipe.Cols.Max
+			labels += path + perRecipe // The result has the board too.
+		default:
+			path = longPath(&job.Puzzle)
 		}
 		if job.CountPaths {
 			path += perCount

@@ -46,6 +46,16 @@ type Kind struct {
 	UsualSide int
 	// Work estimates how many states a hard board of this shape takes to solve. It tells a generator when to give up.
 	Work func(Board) int
+	// Vary, if set, makes a small random change to a valid board in place, for the search for hard boards. It keeps
+	// the size, and may leave the board invalid. Without it, the search changes a floor, wall or hazard into another,
+	// swaps two cells, or changes a number by 1.
+	Vary func(*rand.Rand, Board)
+	// Tidy, if set, gives the cells of a valid board their standard form in place, which has the same solutions.
+	// Boards with the same such form count as one.
+	Tidy func(Board)
+	// Mirrors, if set, returns the rotations and reflections of a valid board that are the same puzzle by these rules.
+	// It is AllMirrors for a kind that treats all directions alike.
+	Mirrors func(Board) []Board
 
 	// ReadText, if set, recognises and reads one puzzle in the kind's own text format. It is offered the text at
 	// lines between puzzles, and the rows of a grid in JSON. It may be called concurrently. Without it, a new kind
@@ -62,6 +72,15 @@ func (k *Kind) ParamCount() int {
 		n += param.Len
 	}
 	return n
+}
+
+// WorkOn returns the kind's Work on a board, or a guess if it has no such estimate.
+func (k *Kind) WorkOn(b Board) int {
+	const guess = 1 << 20
+	if k.Work == nil {
+		return guess
+	}
+	return k.Work(b)
 }
 
 // PiecesOn returns the pieces on a valid board.

@@ -21,8 +21,8 @@ const (
 
 // Check fails the test unless the solver agrees with an exhaustive search by the plain rules alone, on each board and
 // on some positions that follow from it. Every path must win, and be as short as can be, and the shortest paths must
-// be as many. Keep the boards small, since that search is slow. It returns the fewest moves for each board, or -1, so
-// that you can see what was covered.
+// be as many. A board's Mirrors and its Tidy form must take the same number of moves. Keep the boards small, since that
+// search is slow. It returns the fewest moves for each board, or -1, so that you can see what was covered.
 func Check(t testing.TB, kind *grid.Kind, boards ...grid.Board) []int {
 	t.Helper()
 	if len(boards) == 0 {
@@ -42,6 +42,12 @@ func Check(t testing.TB, kind *grid.Kind, boards ...grid.Board) []int {
 				lengths = append(lengths, length)
 			}
 			p.Board = walk(random, p)
+		}
+	}
+	for i, board := range boards {
+		p := solver.Puzzle{Kind: kind, Board: board}
+		if err := checkImages(t.Context(), &s, p, lengths[i]); err != nil {
+			t.Fatalf("%v, on the board\n%s", err, picture(p))
 		}
 	}
 	return lengths

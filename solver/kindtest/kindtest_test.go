@@ -9,6 +9,9 @@ import (
 
 	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/solver/kindtest"
+	"github.com/puzzleq/puzzleq/solver/marble"
+	"github.com/puzzleq/puzzleq/solver/pacman"
+	"github.com/puzzleq/puzzleq/solver/rectangle"
 	"github.com/puzzleq/puzzleq/solver/rushhour"
 	"github.com/puzzleq/puzzleq/solver/sokoban"
 )
@@ -20,6 +23,9 @@ func TestTheBuiltInKindsPass(t *testing.T) {
 		shape grid.Shape
 		count int
 	}{
+		{marble.Kind(), grid.Shape{Rows: 7, Cols: 9, Density: -1}, 40},
+		{pacman.Kind(), grid.Shape{Rows: 4, Cols: 6, Density: -1}, 40},
+		{rectangle.Kind(), grid.Shape{Rows: 7, Cols: 10, Density: -1}, 40},
 		{sokoban.Kind(), grid.Shape{Rows: 7, Cols: 7, Density: -1}, 40},
 		{sokoban.Kind(), grid.Shape{Rows: 6, Cols: 8, Density: 0.1, Tricky: true}, 40},
 		{sokoban.Kind(), grid.Shape{Rows: 9, Cols: 9, Density: -1, Maze: true}, 40},
@@ -53,6 +59,15 @@ func failureOf(t *testing.T, kind *grid.Kind, boards []grid.Board) string {
 	}()
 	<-done
 	return r.failure
+}
+
+func TestAMirrorThatChangesThePuzzleIsFound(t *testing.T) {
+	kind := rushhour.Kind()
+	kind.Mirrors = func(b grid.Board) []grid.Board { return []grid.Board{grid.Symmetry{FlipCols: true}.Board(b)} }
+	boards := kindtest.Generate(t, kind, grid.Shape{Rows: 5, Cols: 5, Density: 0.5}, 5)
+	if got := failureOf(t, kind, boards); !strings.Contains(got, "its mirror image 1 takes") {
+		t.Errorf("got %q", got)
+	}
 }
 
 // faultyRules are a kind's own, with one fault.

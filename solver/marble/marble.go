@@ -48,6 +48,7 @@ func Kind() *grid.Kind {
 		NewPlanner: func() grid.Planner { return new(planner) },
 		Work:       expectedStates,
 		Generate:   generate,
+		Mirrors:    grid.AllMirrors,
 	}
 }
 

@@ -38,6 +38,7 @@ func Kind() *grid.Kind {
 		NewPlanner: func() grid.Planner { return new(planner) },
 		Work:       pairs,
 		Generate:   generate,
+		Mirrors:    grid.AllMirrors,
 	}
 }
 

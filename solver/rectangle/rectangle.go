@@ -51,6 +51,7 @@ func Kind() *grid.Kind {
 		NewPlanner: func() grid.Planner { return new(planner) },
 		Work:       func(b grid.Board) int { return len(b.Cells) },
 		Generate:   generate,
+		Mirrors:    mirrors,
 	}
 }
 
@@ -71,6 +72,18 @@ func ends(b grid.Board) (start, finish grid.Piece) {
 		Col:    b.Params[5] - 1,
 	}
 	return start, finish
+}
+
+func mirrors(b grid.Board) []grid.Board {
+	start, finish := ends(b)
+	var images []grid.Board
+	for _, symmetry := range grid.Symmetries()[1:] {
+		image := symmetry.Board(b)
+		from, to := symmetry.Piece(b, start), symmetry.Piece(b, finish)
+		image.Params = []int{from.Height, from.Width, from.Row + 1, from.Col + 1, to.Row + 1, to.Col + 1}
+		images = append(images, image)
+	}
+	return images
 }
 
 func check(b grid.Board) error {

@@ -41,6 +41,9 @@ func Kind() *grid.Kind {
 		Generate:  generate,
 		UsualSide: 6,
 		Work:      expectedStates,
+		Vary:      vary,
+		Tidy:      relabel,
+		Mirrors:   upsideDown,
 		ReadText:  readText,
 		WriteText: writeText,
 	}

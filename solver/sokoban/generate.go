@@ -62,6 +62,15 @@ func fillAroundRoom(b grid.Board) int {
 	return r.size() - 1
 }
 
+// tidy fills what is out of the player's reach, unless a box or a goal there makes the level unsolvable.
+func tidy(b grid.Board) {
+	tidied := b.Clone()
+	fillAroundRoom(tidied)
+	if tidied.Count(box) == b.Count(box) && check(tidied) == nil {
+		copy(b.Cells, tidied.Cells)
+	}
+}
+
 // pullBoxes plays backwards at random, and leaves the player anywhere within reach.
 func pullBoxes(rng *rand.Rand, b grid.Board) {
 	for range pullsPerBox * b.Count(boxOnGoal) {

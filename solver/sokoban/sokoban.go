@@ -48,6 +48,8 @@ func Kind() *grid.Kind {
 		Rules:     &grid.Rules{Moves: steps, Won: allOnGoals, NewFast: newFastRules},
 		Generate:  generate,
 		Work:      expectedStates,
+		Tidy:      tidy,
+		Mirrors:   grid.AllMirrors,
 		ReadText:  readText,
 		WriteText: writeText,
 	}

@@ -58,7 +58,10 @@ function details(job) {
 }
 
 async function board(job, signal) {
-  if (!job.grid) return h("section.card", {}, empty("No board to draw", sentence(job.error)));
+  if (!job.grid) {
+    const why = job.error ?? "the search for its board has not finished";
+    return h("section.card", {}, empty("No board to draw", sentence(why)));
+  }
   const source = await text(`jobs/${job.id}/drawing`, { signal });
   const drawing = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
   return player(drawing, job.path ?? "", signal);

@@ -28,8 +28,8 @@ type maker struct {
 	solver solver.Solver
 }
 
-// A recipe says how to make one candidate.
-type recipe struct {
+// A request says how to make one candidate.
+type request struct {
 	fullSize bool // each side is as long as the judge allows
 	large    bool // each side is the longest of three random ones
 	tricky   bool // as in grid.Shape
@@ -44,7 +44,7 @@ func (m *maker) round(ctx context.Context, number int) ([]candidate, error) {
 		if m.Problem != nil {
 			made[i] = m.testCase(ctx, number*len(made)+i+1)
 		} else {
-			made[i] = m.candidate(ctx, recipe{solve: m.Moves != nil})
+			made[i] = m.candidate(ctx, request{solve: m.Moves != nil})
 		}
 	}
 	return made, ctx.Err()
@@ -59,12 +59,12 @@ func (m *maker) testCase(ctx context.Context, n int) candidate {
 	limit := m.Kind.Problems[0].MaxMoves
 	atLimit := n%4 == 0 && limit > 0 && m.Moves == nil
 	if !atLimit {
-		return m.candidate(ctx, recipe{fullSize: fullSize, tricky: n%4 == 2, solve: m.Moves != nil})
+		return m.candidate(ctx, request{fullSize: fullSize, tricky: n%4 == 2, solve: m.Moves != nil})
 	}
 	wanted := limit + (n/4)%2
 	var c candidate
 	for range limitTries {
-		c = m.candidate(ctx, recipe{fullSize: fullSize, large: true, solve: true})
+		c = m.candidate(ctx, request{fullSize: fullSize, large: true, solve: true})
 		if c.moves == wanted {
 			break
 		}
@@ -72,7 +72,7 @@ func (m *maker) testCase(ctx context.Context, n int) candidate {
 	return c
 }
 
-func (m *maker) candidate(ctx context.Context, r recipe) candidate {
+func (m *maker) candidate(ctx context.Context, r request) candidate {
 	c := candidate{puzzle: solver.Puzzle{Kind: m.Kind, Board: m.board(r)}, moves: noPath}
 	if r.solve {
 		solution, err := m.solver.Solve(ctx, c.puzzle)
@@ -84,7 +84,7 @@ func (m *maker) candidate(ctx context.Context, r recipe) candidate {
 }
 
 // board tries sizes until one has room for the pieces. newPlan has checked that the largest has.
-func (m *maker) board(r recipe) grid.Board {
+func (m *maker) board(r request) grid.Board {
 	size := m.size()
 	for {
 		board, err := m.Kind.Generate(m.rng, grid.Shape{
@@ -100,7 +100,7 @@ func (m *maker) board(r recipe) grid.Board {
 	}
 }
 
-func (m *maker) side(span tasks.Range, r recipe) int {
+func (m *maker) side(span tasks.Range, r request) int {
 	switch {
 	case r.fullSize:
 		return m.Kind.Judge.MaxSide
