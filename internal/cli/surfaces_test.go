@@ -64,7 +64,7 @@ var pairs = []pair{
 		onlyFlags: map[string]string{
 			"timeout": waitHasTimeout,
 			"kind":    forFiles, "only": forFiles, "max-states": forFiles,
-			"svg", "sheet": "the route always draws SVG", "play": "it needs a terminal",
+			"svg": "the route always draws SVG", "sheet": "likewise", "play": "it needs a terminal",
 		},
 	},
 	{command: "cancel b", route: "POST /v1/batches/b/cancel"},
