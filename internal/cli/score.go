@@ -54,22 +54,6 @@ func (s *score) solve(ctx context.Context) iter.Seq2[*tasks.Result, error] {
 	}
 }
 
-// validOnly keeps from a program the puzzles that no judge would send.
-func (s *score) validOnly(puzzles iter.Seq2[*tasks.Result, error]) iter.Seq2[*tasks.Result, error] {
-	return func(yield func(*tasks.Result, error) bool) {
-		for result, err := range puzzles {
-			if err == nil && result.Status == tasks.Invalid {
-				s.flawedInput.Store(true)
-				s.app.note("skipped an invalid puzzle: " + result.Error)
-				continue
-			}
-			if !yield(result, err) {
-				return
-			}
-		}
-	}
-}
-
 // addAll counts the verdicts, writes them under --json, and passes the wrong ones on.
 func (s *score) addAll(verdicts iter.Seq2[verify.Verdict, error], onWrong func(*verify.Verdict)) error {
 	var current verify.Verdict // Sharing it saves an allocation for each verdict.
