@@ -62,7 +62,7 @@ func CheckKindName(kind *grid.Kind) error {
 }
 
 // changedRule names a field in which two kinds differ, or returns "". It leaves out those that
-// are only for reading and making boards, since they have no bearing on a result.
+// are only for reading, making and explaining boards, since they have no bearing on a result.
 func changedRule(a, b *grid.Kind) string {
 	switch {
 	case a.Letters != b.Letters:

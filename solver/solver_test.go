@@ -343,7 +343,7 @@ func TestReplay(t *testing.T) {
 	for path, want := range map[string]string{
 		"EE":  "true <nil>",
 		"E":   "false <nil>",
-		"ES":  "false illegal at move 2: S is not allowed there",
+		"ES":  "false illegal at move 2: S is not allowed there: a Pac-Man would step on a ghost",
 		"EEE": "false illegal at move 3: the puzzle is already won",
 		"R":   `false illegal at move 1: "R" is not one of NESW`,
 	} {
@@ -365,13 +365,23 @@ func TestReplayByRules(t *testing.T) {
 		{sokoban, "rR", "true <nil>"},
 		{sokoban, "Rr", "true <nil>"},
 		{sokoban, "r", "false <nil>"},
-		{sokoban, "l", "false illegal at move 1: l is not allowed there"},
+		{sokoban, "l", "false illegal at move 1: l is not allowed there: the player would walk into a wall"},
+		{puzzle(t, "sokoban", "#.@$#"), "R", "false illegal at move 1: R is not allowed there: the box would hit a wall"},
+		{
+			puzzle(t, "sokoban", "#@$$..#"), "r",
+			"false illegal at move 1: r is not allowed there: the box would hit another box",
+		},
 		{sokoban, "rRl", "false illegal at move 3: the puzzle is already won"},
 		{sokoban, "ré", `false illegal at move 2: "é" is not one of urdlURDL`},
 		{rushhour, "B+2 A+2", "true <nil>"},
 		{rushhour, "B+1 b+1 A+1 A+1", "true <nil>"},
-		{rushhour, "B+1 A+2", "false illegal at move 2: A+2 is not allowed there"},
-		{rushhour, "B+0", "false illegal at move 1: B+0 is not allowed there"},
+		{rushhour, "B+1 A+2", "false illegal at move 2: A+2 is not allowed there: vehicle B is in the way"},
+		{
+			rushhour, "B+0",
+			"false illegal at move 1: B+0 is not allowed there: B can only slide down, as B+1, or up, as B-1",
+		},
+		{rushhour, "B-1", "false illegal at move 1: B-1 is not allowed there: B would leave the board"},
+		{rushhour, "Z+1", "false illegal at move 1: Z+1 is not allowed there: the board has no vehicle Z"},
 		{rushhour, "B+2 right", `false illegal at move 2: "right" is not the name of a move`},
 	} {
 		won, err := test.puzzle.Replay(test.path, nil)

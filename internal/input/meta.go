@@ -43,14 +43,14 @@ func dropPunctuation(c rune) rune {
 	return c
 }
 
-// mergeMeta returns meta as it is, or with unknown fields one object sorted by key. A meta that cannot be merged
+// MergeMeta returns meta as it is, or with unknown fields one object sorted by key. A meta that cannot be merged
 // without loss stays whole under "meta".
-func mergeMeta(meta loosejson.Value, unknown []loosejson.Member) json.RawMessage {
+func MergeMeta(meta loosejson.Value, unknown []loosejson.Member) json.RawMessage {
 	if len(unknown) == 0 {
 		return json.RawMessage(bytes.Clone(meta))
 	}
-	if len(meta) > maxLabels { // The caller refuses it, so merging would be wasted.
-		return json.RawMessage(meta)
+	if len(meta) > maxLabels { // No puzzle may have it, so merging would be wasted.
+		return json.RawMessage(bytes.Clone(meta))
 	}
 	slices.SortStableFunc(unknown, byKey)
 	all := slices.Concat(membersOfMeta(meta, unknown), unknown)

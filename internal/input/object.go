@@ -114,7 +114,7 @@ func (r *reader) readObject(value loosejson.Value, job *tasks.Job) {
 	if cause := o.misspelling(); cause != "" { // It outranks the faults that it causes.
 		b.fault = &tasks.Fault{Line: b.line, Cause: cause}
 	}
-	job.Meta = mergeMeta(meta, o.members)
+	job.Meta = MergeMeta(meta, o.members)
 	if len(job.Name)+len(job.Meta) > maxLabels {
 		job.Name, job.Meta = "", nil
 		b.failf(b.line, "the name and meta are over the limit of %d MiB", maxLabels>>20)

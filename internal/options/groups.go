@@ -69,6 +69,16 @@ func (r *Request) ForDelete() []Option {
 	}}
 }
 
+// RequirePathOption is for judging attempts.
+func (r *Request) RequirePathOption() Option {
+	return Option{
+		Name:   "require-path",
+		Usage:  "call an attempt malformed if it claims a solution without giving its moves",
+		Switch: true,
+		Set:    Switch(&r.RequirePath),
+	}
+}
+
 // MaxStatesOption sets the search budget.
 func (r *Request) MaxStatesOption() Option {
 	return Option{

@@ -48,6 +48,7 @@ type Request struct {
 	Timeout time.Duration // 0 for none
 
 	IgnoreNotFound bool
+	RequirePath    bool // an attempt that claims a solution must give its moves
 }
 
 // SubmitOptions returns the settings of a new batch. A batch that the user did not

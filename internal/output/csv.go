@@ -28,7 +28,7 @@ func appendCSV(dst []byte, r *tasks.Result, opts *Options) []byte {
 	dst = append(dst, ',')
 	dst = append(dst, kindName(r)...)
 	dst = append(dst, ',')
-	dst = appendUserText(dst, r.Name)
+	dst = AppendCSVText(dst, r.Name)
 	dst = append(dst, ',')
 	dst = append(dst, r.Status...)
 	dst = append(dst, ',')
@@ -45,7 +45,7 @@ func appendCSV(dst []byte, r *tasks.Result, opts *Options) []byte {
 	}
 	for _, text := range [...]string{r.Error, source(r), string(r.Meta)} {
 		dst = append(dst, ',')
-		dst = appendUserText(dst, text)
+		dst = AppendCSVText(dst, text)
 	}
 	if opts.Puzzles {
 		dst = append(dst, ',')
@@ -68,7 +68,7 @@ func appendCSVPuzzle(dst []byte, job *tasks.Job) []byte {
 		dst = append(dst, p.Row(row)...)
 	}
 	if slices.ContainsFunc(p.Kind.Symbols, isSpecialInCSV) {
-		dst = appendUserText(dst[:start], string(dst[start:]))
+		dst = AppendCSVText(dst[:start], string(dst[start:]))
 	}
 	dst = append(dst, ',')
 	dst = appendNumbers(dst, p.Params...)
@@ -81,8 +81,8 @@ func isSpecialInCSV(symbol grid.Symbol) bool { return strings.IndexByte(`",;=+-@
 // csvControls are the control codes that a field may hold.
 const csvControls = "\t\r\n"
 
-// appendUserText appends a field that a spreadsheet will read as text, and as one cell.
-func appendUserText(dst []byte, text string) []byte {
+// AppendCSVText appends a field that a spreadsheet will read as text, and as one cell.
+func AppendCSVText(dst []byte, text string) []byte {
 	text = escape(text, csvControls)
 	if mayBeFormula(text) {
 		text = "'" + text // A spreadsheet takes what follows an apostrophe as text.

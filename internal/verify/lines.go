@@ -40,24 +40,24 @@ func (l *lines) take() string {
 
 // next takes the answer to a puzzle of some kind, which may be unknown. Unless a
 // problem was chosen, a path is welcome where the kind's judge wants none.
-func (l *lines) next(kind *grid.Kind, chosen *grid.Problem) answer {
+func (l *lines) next(kind *grid.Kind, chosen *grid.Problem) Attempt {
 	line := l.take()
 	switch tasks.Status(strings.ToLower(line)) {
 	case "", tasks.Failed, tasks.Canceled, tasks.Pending:
-		return answer{}
+		return Attempt{}
 	case tasks.Invalid:
-		return answer{claim: invalid}
+		return Attempt{claim: invalid}
 	default:
 	}
 	if kind == nil {
-		return answer{claim: garbled}
+		return Attempt{claim: garbled}
 	}
 	problem := output.ProblemFor(kind, chosen)
 	switch {
 	case line == problem.No:
-		return answer{claim: unsolvable}
+		return Attempt{claim: unsolvable}
 	case line == problem.Yes:
-		return answer{claim: solvable}
+		return Attempt{claim: solvable}
 	case problem.Yes != "":
 		return garbledf("%.40q is neither %s nor %s", line, problem.Yes, problem.No)
 	}
@@ -69,13 +69,13 @@ func (l *lines) next(kind *grid.Kind, chosen *grid.Problem) answer {
 }
 
 // movesAndPath reads a line that should give the number of moves. It takes the next line too if that is the path.
-func (l *lines) movesAndPath(line string, kind *grid.Kind, problem *grid.Problem) answer {
+func (l *lines) movesAndPath(line string, kind *grid.Kind, problem *grid.Problem) Attempt {
 	words := strings.Fields(line)
 	moves, err := strconv.Atoi(words[0])
 	if err != nil || moves < 0 || len(words) > 2 && kind.Letters != "" {
 		return garbledf("%.40q is neither an answer nor %s", line, problem.No)
 	}
-	a := answer{claim: solvable, hasMoves: true, moves: moves, hasPath: true}
+	a := Attempt{claim: solvable, hasMoves: true, moves: moves, hasPath: true}
 	below, _ := l.cut()
 	switch {
 	case len(words) > 1:

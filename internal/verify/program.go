@@ -99,8 +99,7 @@ func judgeOutput(text []byte, want *tasks.Result, problem *grid.Problem) Verdict
 	if extra != "" && a.claim != garbled {
 		a = garbledf("it printed %.40q after its answer", extra)
 	}
-	yesOrNo := output.ProblemFor(want.Puzzle.Kind, problem).Yes != ""
-	return a.judge(want, yesOrNo)
+	return Judge{Problem: problem}.Verdict(&a, want)
 }
 
 // An execution is how one run of the program went.

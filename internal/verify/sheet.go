@@ -9,7 +9,6 @@ import (
 
 	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/internal/input"
-	"github.com/puzzleq/puzzleq/internal/output"
 	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/tasks"
 )
@@ -17,7 +16,8 @@ import (
 // A Sheet is a file of answers, judge output or JSON, to be judged once.
 type Sheet struct {
 	lines   lines
-	answers []answer
+	answers []Attempt
+	used    map[*Attempt]bool
 	named   map[string][]int // the answers of each name that are not taken yet
 }
 
@@ -33,9 +33,9 @@ func ReadSheet(r io.Reader) (*Sheet, error) {
 	}
 	text = bytes.TrimSpace(text)
 	if !isJSON(text) {
-		return &Sheet{lines: lines(text)}, nil
+		return &Sheet{used: map[*Attempt]bool{}, lines: lines(text)}, nil
 	}
-	s := &Sheet{answers: parseJSON(text), named: map[string][]int{}}
+	s := &Sheet{used: map[*Attempt]bool{}, answers: parseJSON(text), named: map[string][]int{}}
 	for i := range s.answers {
 		if name := s.answers[i].name; name != "" {
 			s.named[name] = append(s.named[name], i)
@@ -50,11 +50,9 @@ func ReadSheet(r io.Reader) (*Sheet, error) {
 // may be nil.
 func (s *Sheet) Judge(puzzles iter.Seq2[*tasks.Result, error], problem *grid.Problem) iter.Seq2[Verdict, error] {
 	return func(yield func(Verdict, error) bool) {
-		judge := func(a *answer, want *tasks.Result) bool {
-			a.used = true
-			kind := want.Puzzle.Kind
-			yesOrNo := kind != nil && output.ProblemFor(kind, problem).Yes != ""
-			return yield(a.judge(want, yesOrNo), nil)
+		judge := func(a *Attempt, want *tasks.Result) bool {
+			s.used[a] = true
+			return yield(Judge{Problem: problem}.Verdict(a, want), nil)
 		}
 		again := map[string]tasks.Result{} // the puzzles that have further answers, by name
 		for want, err := range puzzles {
@@ -76,7 +74,7 @@ func (s *Sheet) Judge(puzzles iter.Seq2[*tasks.Result, error], problem *grid.Pro
 		for i := range s.answers {
 			a := &s.answers[i]
 			want, ok := again[a.name]
-			if a.used || !ok {
+			if s.used[a] || !ok {
 				continue
 			}
 			if !judge(a, &want) {
@@ -87,7 +85,7 @@ func (s *Sheet) Judge(puzzles iter.Seq2[*tasks.Result, error], problem *grid.Pro
 }
 
 // take returns the answer to a puzzle, which claims nothing if there is none.
-func (s *Sheet) take(want *tasks.Result, problem *grid.Problem) *answer {
+func (s *Sheet) take(want *tasks.Result, problem *grid.Problem) *Attempt {
 	if s.answers == nil {
 		return new(s.lines.next(want.Puzzle.Kind, problem))
 	}
@@ -98,11 +96,11 @@ func (s *Sheet) take(want *tasks.Result, problem *grid.Problem) *answer {
 	if at := want.ID.Number - 1; at < len(s.answers) {
 		a := &s.answers[at]
 		bothNamed := a.name != "" && want.Name != ""
-		if !a.used && !bothNamed {
+		if !s.used[a] && !bothNamed {
 			return a
 		}
 	}
-	return &answer{}
+	return &Attempt{}
 }
 
 // Leftover says what Judge found no puzzle for, if anything.
@@ -111,8 +109,8 @@ func (s *Sheet) Leftover() string {
 		return fmt.Sprintf("lines after the last puzzle's answer: %d, the first %.40q", s.lines.count(), first)
 	}
 	count, first := 0, ""
-	for _, a := range slices.Backward(s.answers) {
-		if a.used {
+	for i, a := range slices.Backward(s.answers) {
+		if s.used[&s.answers[i]] {
 			continue
 		}
 		count++

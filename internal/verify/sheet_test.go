@@ -151,7 +151,7 @@ func TestJSONAnswers(t *testing.T) {
 				{"Moves":3,"MOVES":2,"path":null}
 				{"status":"solved"}
 				{"moves":2.5}
-				{"answer":2}`,
+				{"guess":2}`,
 			want: "ok ok ok ok malformed malformed malformed",
 		},
 		{
@@ -226,10 +226,11 @@ func TestVerdictsAsJSON(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := `[{"name":"both","meta":{"tier":1},"correct":false,"reason":"illegal_move",` +
-		`"expected_moves":null,"expected_status":"unsolvable","number":1,` +
-		`"detail":"illegal at move 2: R is not allowed there","answer_meta":"try 1"},` +
+		`"expected_moves":null,"expected_status":"unsolvable","number":1,"score":0,"path":"LR",` +
+		`"detail":"the answer's path (LR) is illegal at move 2: R is not allowed there: the blue marble would drop",` +
+		`"answer_meta":"try 1"},` +
 		`{"name":null,"meta":null,"correct":true,"reason":"ok",` +
-		`"expected_moves":0,"expected_status":"solved","number":2}]`
+		`"expected_moves":0,"expected_status":"solved","number":2,"score":1,"path":null}]`
 	if diff := cmp.Diff(want, string(got)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}

@@ -7,11 +7,10 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/puzzleq/puzzleq/internal/output"
-	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
@@ -43,16 +42,56 @@ func Reasons() []Reason {
 type Verdict struct {
 	Expected tasks.Result // the puzzle and its true outcome
 	Reason   Reason
-	Detail   string // what is wrong, for people; it may quote the answer
+	Detail   string  // what is wrong, for people; it may quote the answer
+	Score    float64 // 1 if it is right; the fewest moves over its own, for a longer path that wins; else 0
+	Path     *string // its moves, in the kind's own letters; nil if it gave none
 
 	name string // the answer's own labels
 	meta json.RawMessage
 }
 
-// ShortDetail returns the Detail without the middle of a long shortest path.
+// ShortDetail returns the Detail without the middle of any long path.
 func (v *Verdict) ShortDetail() string {
-	path := v.Expected.Path
-	return strings.Replace(v.Detail, "("+path+")", "("+output.ShortPath(path)+")", 1)
+	shorten := func(text, path string) string {
+		return strings.Replace(text, "("+path+")", "("+output.ShortPath(path)+")", 1)
+	}
+	detail := shorten(v.Detail, v.Expected.Path)
+	if v.Path != nil {
+		detail = shorten(detail, *v.Path)
+	}
+	return detail
+}
+
+// CSVHeader names the columns of AppendCSV.
+const CSVHeader = "number,name,correct,score,reason,path,expected_moves,expected_status,detail,meta,answer_meta\n"
+
+// AppendCSV appends the fields of the verdict's JSON as a line of CSV.
+func (v *Verdict) AppendCSV(dst []byte) []byte {
+	want := &v.Expected
+	var path, moves string
+	if v.Path != nil {
+		path = *v.Path
+	}
+	if want.Status.HasPath() {
+		moves = strconv.Itoa(want.Moves())
+	}
+	dst = strconv.AppendInt(dst, int64(want.ID.Number), 10)
+	for _, text := range [...]string{
+		cmp.Or(want.Name, v.name), strconv.FormatBool(v.Reason == OK), strconv.FormatFloat(v.Score, 'f', -1, 64),
+		string(v.Reason), path, moves, string(want.Status), v.Detail, string(want.Meta), string(v.answerMeta()),
+	} {
+		dst = append(dst, ',')
+		dst = output.AppendCSVText(dst, text)
+	}
+	return append(dst, '\n')
+}
+
+// answerMeta leaves out a meta that only repeats the puzzle's.
+func (v *Verdict) answerMeta() json.RawMessage {
+	if bytes.Equal(v.meta, v.Expected.Meta) {
+		return nil
+	}
+	return v.meta
 }
 
 // MarshalJSON returns the verdict as a row for scoring.
@@ -65,6 +104,8 @@ func (v Verdict) MarshalJSON() ([]byte, error) {
 		ExpectedMoves  *int            `json:"expected_moves"`
 		ExpectedStatus tasks.Status    `json:"expected_status"`
 		Number         int             `json:"number"`
+		Score          float64         `json:"score"`
+		Path           *string         `json:"path"`
 		Detail         string          `json:"detail,omitempty"`
 		AnswerMeta     json.RawMessage `json:"answer_meta,omitempty"`
 	}{
@@ -72,7 +113,10 @@ func (v Verdict) MarshalJSON() ([]byte, error) {
 		Reason:         v.Reason,
 		ExpectedStatus: v.Expected.Status,
 		Number:         v.Expected.ID.Number,
+		Score:          v.Score,
+		Path:           v.Path,
 		Detail:         v.Detail,
+		AnswerMeta:     v.answerMeta(),
 	}
 	if name := cmp.Or(v.Expected.Name, v.name); name != "" {
 		row.Name = &name
@@ -83,121 +127,5 @@ func (v Verdict) MarshalJSON() ([]byte, error) {
 	if v.Expected.Status.HasPath() {
 		row.ExpectedMoves = new(v.Expected.Moves())
 	}
-	if !bytes.Equal(v.meta, row.Meta) {
-		row.AnswerMeta = v.meta
-	}
 	return json.Marshal(row)
-}
-
-// A claim is what an answer says about its puzzle.
-type claim uint8
-
-const (
-	nothing claim = iota
-	garbled
-	solvable
-	unsolvable // within the move limit
-	invalid
-)
-
-// An answer is one reply, in whatever form it came.
-type answer struct {
-	claim             claim
-	hasMoves, hasPath bool
-	isLoose           bool // the spacing and letter case of its path do not matter
-	used              bool
-	moves             int
-	path              string
-	fault             string // why it is garbled
-	name              string
-	meta              json.RawMessage
-}
-
-func garbledf(format string, args ...any) answer {
-	return answer{claim: garbled, fault: fmt.Sprintf(format, args...)}
-}
-
-// judge compares an answer with the true outcome. With yesOrNo, it is enough to
-// say whether the puzzle can be solved.
-func (a *answer) judge(want *tasks.Result, yesOrNo bool) Verdict {
-	v := Verdict{Expected: *want, name: a.name, meta: a.meta}
-	v.Reason, v.Detail = a.compare(want, yesOrNo)
-	return v
-}
-
-func (a *answer) compare(want *tasks.Result, yesOrNo bool) (Reason, string) {
-	switch {
-	case a.claim == nothing:
-		return Missing, "no answer"
-	case a.claim == invalid && want.Status == tasks.Invalid:
-		return OK, ""
-	case want.Status == tasks.Invalid:
-		return WrongVerdict, "the puzzle is invalid: " + want.Error
-	case a.claim == garbled:
-		return Malformed, a.fault
-	case a.claim == invalid:
-		return WrongVerdict, "wrongly called invalid: " + truth(want)
-	case a.claim == unsolvable && want.Status == tasks.Solved:
-		return WrongVerdict, "wrongly called unsolvable: " + truth(want)
-	case a.claim == unsolvable:
-		return OK, ""
-	case a.hasPath:
-		return a.comparePath(want)
-	case want.Status != tasks.Solved:
-		return WrongVerdict, "wrongly called solvable: " + truth(want)
-	case a.hasMoves && a.moves != want.Moves():
-		return WrongCount, fmt.Sprintf("says %s, but %s", output.Moves(a.moves), truth(want))
-	case !a.hasMoves && !yesOrNo:
-		return Malformed, "says solved, but gives neither moves nor a path"
-	}
-	return OK, ""
-}
-
-func (a *answer) comparePath(want *tasks.Result) (Reason, string) {
-	path := a.pathFor(want.Puzzle.Kind)
-	length := grid.CountMoves(path)
-	won, err := want.Puzzle.Replay(path, nil)
-	switch {
-	case err != nil:
-		return IllegalMove, err.Error()
-	case !won:
-		return DoesNotWin, "the path does not win; " + truth(want)
-	case a.hasMoves && a.moves != length:
-		return WrongCount, fmt.Sprintf("says %s, but its path has %d", output.Moves(a.moves), length)
-	case want.Status != tasks.Solved:
-		return WrongVerdict, "wrongly called solvable: " + truth(want)
-	case length > want.Moves():
-		moves := output.Moves(length)
-		return NotShortest, fmt.Sprintf("not the shortest: the path has %s, but %s", moves, truth(want))
-	}
-	return OK, ""
-}
-
-// pathFor returns the answer's path as a kind would write it.
-func (a *answer) pathFor(kind *grid.Kind) string {
-	if a.isLoose {
-		return kind.TidyPath(a.path)
-	}
-	return a.path
-}
-
-// truth puts a valid puzzle's outcome in words.
-func truth(want *tasks.Result) string {
-	switch {
-	case want.Status == tasks.Unsolvable:
-		return "it has no solution"
-	case want.Status == tasks.OverLimit:
-		return fmt.Sprintf("it takes %s, over the limit of %d", output.Moves(want.Moves()), want.Limit())
-	case want.Path == "":
-		return "it takes 0 moves"
-	}
-	return fmt.Sprintf("it takes %s (%s)", output.Moves(want.Moves()), want.Path)
-}
-
-// undecided is the error for a puzzle whose true outcome is not known.
-func undecided(want *tasks.Result) error {
-	if want.Status != tasks.Failed {
-		return nil
-	}
-	return fmt.Errorf("cannot judge puzzle %d: %s", want.ID.Number, want.Error)
 }

@@ -29,6 +29,10 @@ type Kind struct {
 	// Rules say how the puzzle is played. They are nil only for a kind that has Move, Won and NewPlanner.
 	Rules *Rules
 
+	// WhyNot, if set, says in a few words why a move is not allowed. With Rules it gets the position before the move,
+	// and any text that could be the name of one. With Move it gets the pieces as that has left them.
+	WhyNot func(b Board, pieces []Piece, move string) string
+
 	// Pieces returns the pieces on a board, with the one to watch first.
 	// With Rules it may be nil, and then each cell that holds a mover is a piece.
 	Pieces func(Board) []Piece

@@ -44,6 +44,7 @@ func Kind() *grid.Kind {
 		},
 		Pieces:     func(b grid.Board) []grid.Piece { return b.Find(redMarble, blueMarble) },
 		Move:       tilt,
+		WhyNot:     func(grid.Board, []grid.Piece, string) string { return "the blue marble would drop" },
 		Won:        redDropped,
 		NewPlanner: func() grid.Planner { return new(planner) },
 		Work:       expectedStates,

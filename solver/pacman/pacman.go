@@ -34,6 +34,7 @@ func Kind() *grid.Kind {
 		Problems:   []grid.Problem{{Number: 11451, No: "IMPOSSIBLE", BeforePath: " "}},
 		Pieces:     func(b grid.Board) []grid.Piece { return b.Find(mover) },
 		Move:       steer,
+		WhyNot:     func(grid.Board, []grid.Piece, string) string { return "a Pac-Man would step on a ghost" },
 		Won:        func(_ grid.Board, both []grid.Piece) bool { return both[0] == both[1] },
 		NewPlanner: func() grid.Planner { return new(planner) },
 		Work:       pairs,

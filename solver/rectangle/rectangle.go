@@ -44,7 +44,8 @@ func Kind() *grid.Kind {
 			start, finish := ends(b)
 			return []grid.Piece{start, finish}
 		},
-		Move: slide,
+		Move:   slide,
+		WhyNot: whyNot,
 		Won: func(_ grid.Board, pieces []grid.Piece) bool {
 			return pieces[0].Row == pieces[1].Row && pieces[0].Col == pieces[1].Col
 		},
@@ -125,4 +126,11 @@ func slide(b grid.Board, pieces []grid.Piece, dir grid.Direction) bool {
 	at := &pieces[0]
 	at.Row, at.Col = at.Row+down, at.Col+right
 	return fits(b, at) && !coversWall(b, at)
+}
+
+func whyNot(b grid.Board, pieces []grid.Piece, _ string) string {
+	if !fits(b, &pieces[0]) {
+		return "the rectangle would leave the grid"
+	}
+	return "the rectangle would cover a wall"
 }

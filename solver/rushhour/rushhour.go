@@ -37,6 +37,7 @@ func Kind() *grid.Kind {
 		MaxSide:   maxSide,
 		Check:     check,
 		Rules:     &grid.Rules{Moves: slides, Won: redIsOut, NewFast: newFastRules},
+		WhyNot:    whyNot,
 		Pieces:    pieces,
 		Generate:  generate,
 		UsualSide: 6,

@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/puzzleq/puzzleq/solver/grid"
 )
@@ -46,6 +47,7 @@ func Kind() *grid.Kind {
 		MaxSide:   maxSide,
 		Check:     check,
 		Rules:     &grid.Rules{Moves: steps, Won: allOnGoals, NewFast: newFastRules},
+		WhyNot:    whyNot,
 		Generate:  generate,
 		Work:      expectedStates,
 		Tidy:      tidy,
@@ -103,6 +105,18 @@ func steps(b grid.Board) []grid.Move {
 		moves = append(moves, grid.Move{Name: name, After: after})
 	}
 	return moves
+}
+
+func whyNot(b grid.Board, _ []grid.Piece, move string) string {
+	dir := grid.Direction(strings.Index(stepLetters, strings.ToLower(move)))
+	to, isOpen := beside(b, playerAt(b), dir)
+	if !isOpen {
+		return "the player would walk into a wall"
+	}
+	if _, isOpen := beside(b, to, dir); !isOpen {
+		return "the box would hit a wall"
+	}
+	return "the box would hit another box"
 }
 
 // beside returns the next cell in a direction, and reports whether that is on the board and no wall.
