@@ -42,6 +42,17 @@ func (v *flagValue) Type() string {
 	return "string"
 }
 
+// checkNeeds fails if a flag was given without another that it needs.
+func checkNeeds(cmd *cobra.Command) (err error) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		v, isOption := flag.Value.(*flagValue)
+		if isOption && v.option.NeedsOther(v.text) && !cmd.Flags().Changed(v.option.Needs) {
+			err = usageError(cmd, "--"+flag.Name+" needs --"+v.option.Needs)
+		}
+	})
+	return err
+}
+
 const settingAnnotation = "setting"
 
 // bindSetting makes a flag outrank the setting of that key.

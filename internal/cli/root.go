@@ -32,6 +32,9 @@ func (a *app) root() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if err := checkNeeds(cmd); err != nil {
+				return err
+			}
 			file := cmp.Or(configFile, os.Getenv("PUZZLEQ_CONFIG"))
 			a.settings, err = configs.Load(file, settingFlags(cmd.Flags()))
 			return err

@@ -47,7 +47,7 @@ func (a *app) showCommand() *cobra.Command {
 		},
 	}
 	addFlags(cmd, v.req.ForDrawing()...)
-	addFlags(cmd, v.req.KindOption(), v.req.MaxStatesOption())
+	addFlags(cmd, v.req.KindOption(), v.req.StrictOption(), v.req.MaxStatesOption())
 	addFlags(cmd, waitOption(&v.req, "wait for the job to finish"), timeoutOption(&v.req))
 	flags := cmd.Flags()
 	flags.StringVar(&v.only, "only", "", "draw only the puzzle with this `NAME`, or this number counted from 1")

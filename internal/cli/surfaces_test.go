@@ -63,7 +63,7 @@ var pairs = []pair{
 		command: "show b:3", route: "GET /v1/jobs/b:3/drawing",
 		onlyFlags: map[string]string{
 			"timeout": waitHasTimeout,
-			"kind":    forFiles, "only": forFiles, "max-states": forFiles,
+			"kind":    forFiles, "only": forFiles, "max-states": forFiles, "strict": forFiles,
 			"svg": "the route always draws SVG", "sheet": "likewise", "play": "it needs a terminal",
 		},
 	},
@@ -95,8 +95,10 @@ var values = map[string]samples{
 	"problem":          {good: []string{"13459", "13460"}, bad: []string{"", "1", "marble"}},
 	"retention":        {good: []string{"7d", "1.5d", "48h", "1s"}, bad: []string{"", "30", "10ms", "-1d", "d"}},
 	"status":           {good: []string{"solved", "failed,invalid", ""}, bad: []string{"ok"}},
-	"wait":             switchSamples,
-	"with-puzzles":     switchSamples,
+	// These come without a problem, which strict needs.
+	"strict":       {good: []string{"false", "0"}, bad: []string{"true", "", "perhaps"}},
+	"wait":         switchSamples,
+	"with-puzzles": switchSamples,
 }
 
 // surfaces are a user and a server that share a Redis.

@@ -15,6 +15,8 @@ type Options struct {
 	Kind *grid.Kind
 	// MaxMoves, unless 0, outranks a puzzle's own max_moves. It may be tasks.NoLimit.
 	MaxMoves int
+	// Strict gives a fault to each board that its kind's judge could not send.
+	Strict bool
 	// Warn, if set, gets notes and warnings, one line each.
 	Warn func(string)
 	// Progress, if set, is told after each read how many raw bytes of all the

@@ -7,6 +7,7 @@ import (
 	"github.com/puzzleq/puzzleq/internal/input/judge"
 	"github.com/puzzleq/puzzleq/internal/input/loosejson"
 	"github.com/puzzleq/puzzleq/internal/input/scan"
+	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/tasks"
 )
@@ -178,6 +179,12 @@ func (r *reader) yieldJob(job *tasks.Job) {
 	job.File = r.name
 	if r.opts.MaxMoves != 0 {
 		job.MaxMoves = r.opts.MaxMoves
+	}
+	if r.opts.Strict && job.Fault == nil {
+		if err := job.Puzzle.CheckForJudge(); err != nil {
+			job.Fault = &tasks.Fault{Line: job.Line, Cause: err.Error()}
+			job.Puzzle = solver.Puzzle{Kind: job.Puzzle.Kind}
+		}
 	}
 	r.jobs++
 	r.bytesSinceJob = 0

@@ -17,6 +17,7 @@ type Choices struct {
 	Kind     *grid.Kind    // the one named, or the problem's
 	Problem  *grid.Problem // nil unless chosen
 	maxMoves int           // 0 unless chosen; it may be tasks.NoLimit
+	strict   bool
 }
 
 // KindNames returns the name of every kind.
@@ -51,6 +52,17 @@ func (c *Choices) ProblemOption() Option {
 		Usage: "take the kind, move limit and output of BOJ problem `N`",
 		Words: numbers,
 		Set:   c.setProblem,
+	}
+}
+
+// StrictOption holds the boards to the constraints of the chosen problem.
+func (c *Choices) StrictOption() Option {
+	return Option{
+		Name:   "strict",
+		Usage:  "take a board that the problem's judge could not send as invalid",
+		Switch: true,
+		Needs:  "problem",
+		Set:    Switch(&c.strict),
 	}
 }
 
@@ -116,7 +128,7 @@ func (c *Choices) MoveLimit() int {
 
 // InputOptions says how puzzles are read.
 func (c *Choices) InputOptions() input.Options {
-	return input.Options{Kind: c.Kind, MaxMoves: c.MoveLimit()}
+	return input.Options{Kind: c.Kind, MaxMoves: c.MoveLimit(), Strict: c.strict}
 }
 
 // limitsByKind returns the chosen move limit, if any, for each kind that it applies to.

@@ -24,7 +24,7 @@ func (r *Request) ForGenBatch() []Option {
 
 // ForSolve returns the options for reading puzzles and solving them.
 func (r *Request) ForSolve() []Option {
-	return append(r.moveLimits(), r.KindOption(), r.MaxStatesOption())
+	return append(r.moveLimits(), r.KindOption(), r.StrictOption(), r.MaxStatesOption())
 }
 
 // ForOutput returns the options that filter results and say how they are written.

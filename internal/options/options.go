@@ -19,7 +19,14 @@ type Option struct {
 	Usage  string   // a line of help, with the name of the value in backquotes
 	Switch bool     // it needs no value
 	Words  []string // values to suggest, each perhaps followed by a tab and a description
+	Needs  string   // the name of an option without which this one means nothing
 	Set    Setter
+}
+
+// NeedsOther reports whether the option, set to that text, must come with the one that it Needs.
+func (o *Option) NeedsOther(text string) bool {
+	on, _ := ParseSwitch(text)
+	return o.Needs != "" && (on || !o.Switch)
 }
 
 // A Request holds all that a user has said. Its zero value stands for the defaults.

@@ -33,6 +33,7 @@ paths:
           description: Read every puzzle as this kind.
           schema: { type: string, example: marble }
         - $ref: "#/components/parameters/Problem"
+        - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/MaxMoves"
         - $ref: "#/components/parameters/MaxStates"
         - name: retention
@@ -307,6 +308,11 @@ components:
         A BOJ number, which gives a kind, a move limit and a judge's output. Stored paths of
         that kind are judged again by the limit.
       schema: { type: integer }
+    Strict:
+      name: strict
+      in: query
+      description: A board that the problem's judge could not send is invalid. It needs a problem.
+      schema: { type: boolean }
     MaxMoves:
       name: max_moves
       in: query

@@ -18,18 +18,21 @@ func readParams(r *http.Request, taken ...options.Option) error {
 	if err != nil {
 		return refuse(http.StatusBadRequest, "malformed query: "+err.Error())
 	}
-	setters := map[string]options.Setter{}
-	for _, option := range taken {
-		setters[paramName(option.Name)] = option.Set
+	byName := map[string]*options.Option{}
+	for i := range taken {
+		byName[paramName(taken[i].Name)] = &taken[i]
 	}
 	for _, name := range slices.Sorted(maps.Keys(query)) {
-		set, ok := setters[paramName(name)]
+		option, ok := byName[paramName(name)]
 		if !ok {
-			return unknownParam(name, slices.Sorted(maps.Keys(setters)))
+			return unknownParam(name, slices.Sorted(maps.Keys(byName)))
 		}
 		for _, value := range query[name] {
-			if err := set(value); err != nil {
+			if err := option.Set(value); err != nil {
 				return refuse(http.StatusBadRequest, fmt.Sprintf("parameter %s: %v", name, err))
+			}
+			if option.NeedsOther(value) && !query.Has(option.Needs) {
+				return refuse(http.StatusBadRequest, fmt.Sprintf("parameter %s needs %s", name, option.Needs))
 			}
 		}
 	}

@@ -121,6 +121,7 @@ type Judge struct {
 	MinSide, MaxSide int
 	Counted          bool // the input starts with the number of cases
 	Spaced           bool // the cells of a row have spaces between them
+	Walled           bool // every cell of the border is a wall
 }
 
 // A Problem is a Baekjoon Online Judge problem: a move limit and an output format.

@@ -35,7 +35,7 @@ func Kind() *grid.Kind {
 			blueMarble,
 		},
 		MaxSide: 128,
-		Judge:   grid.Judge{MinSide: 3, MaxSide: 10},
+		Judge:   grid.Judge{MinSide: 3, MaxSide: 10, Walled: true},
 		Problems: []grid.Problem{
 			{Number: 13460, MaxMoves: 10, No: "-1"},
 			{Number: 13459, MaxMoves: 10, No: "0", Yes: "1"},
