@@ -22,6 +22,15 @@ type offer struct {
 	trial    trialResult // set unless the kind was expected
 }
 
+// longNotes are many lines in which a format has found no puzzle. Only the last of them are offered to it again, since
+// it would read the rest anew from each line.
+type longNotes struct {
+	kind  *grid.Kind
+	until int // the next line to offer
+}
+
+const notesOfferedAgain = 100 // lines
+
 // A trialResult is the first thing that comes of reading some lines without a format.
 type trialResult uint8
 
@@ -53,8 +62,17 @@ func (r *reader) readOwnFormat() bool {
 	text := textAhead{scanner: r.scanner}
 	for _, kind := range r.formats {
 		expected := kind == r.forced || slices.Contains(r.formatsSeen, kind)
+		if kind == r.longNotes.kind && r.scanner.Line() < r.longNotes.until {
+			continue
+		}
 		reading := kind.ReadText(grid.Text{Line: text.line, Expected: expected, AwaitsTitle: r.title.kind == kind})
-		if reading.Lines <= 0 || isNotes(&reading) && !expected {
+		if reading.Lines <= 0 {
+			continue
+		}
+		if isNotes(&reading) && !expected {
+			if reading.Lines > notesOfferedAgain {
+				r.longNotes = longNotes{kind: kind, until: r.scanner.Line() + reading.Lines - notesOfferedAgain}
+			}
 			continue
 		}
 		r.offer = offer{expected: expected, reading: reading}

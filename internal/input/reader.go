@@ -38,6 +38,7 @@ type reader struct {
 
 	formatsSeen []*grid.Kind // the kinds whose own format the file has had
 	offer       offer
+	longNotes   longNotes
 	title       titleWait
 }
 
@@ -176,6 +177,14 @@ func (r *reader) yieldJob(job *tasks.Job) {
 	if r.stopped {
 		return
 	}
+	r.applyOptions(job)
+	r.jobs++
+	r.bytesSinceJob = 0
+	r.stopped = !r.yield(*job, nil)
+}
+
+// applyOptions gives a job that has been read its file's name, and what the options say of every job.
+func (r *reader) applyOptions(job *tasks.Job) {
 	job.File = r.name
 	if r.opts.MaxMoves != 0 {
 		job.MaxMoves = r.opts.MaxMoves
@@ -186,7 +195,4 @@ func (r *reader) yieldJob(job *tasks.Job) {
 			job.Puzzle = solver.Puzzle{Kind: job.Puzzle.Kind}
 		}
 	}
-	r.jobs++
-	r.bytesSinceJob = 0
-	r.stopped = !r.yield(*job, nil)
 }
