@@ -47,7 +47,7 @@ func (c *sharedChunk) solveJobs(ctx context.Context, s *solver.Solver) {
 		if i >= len(c.results) {
 			break
 		}
-		if err := solveUnvalidated(ctx, s, &c.results[i]); err != nil {
+		if err := SolveUnvalidated(ctx, s, &c.results[i]); err != nil {
 			return
 		}
 		c.solved[i].Store(true)
@@ -60,19 +60,6 @@ func (c *sharedChunk) solveJobs(ctx context.Context, s *solver.Solver) {
 	if int(total) == len(c.results) {
 		close(c.finished)
 	}
-}
-
-// solveUnvalidated is Solve for a job that has not been validated. The solver checks each puzzle anyway, so only a job
-// that it refuses is validated, which gives the error its place.
-func solveUnvalidated(ctx context.Context, s *solver.Solver, job *tasks.Result) error {
-	if err := Solve(ctx, s, job); err != nil {
-		return err
-	}
-	if job.Status != tasks.Invalid {
-		return nil
-	}
-	validate(&job.Job)
-	return Solve(ctx, s, job)
 }
 
 // waitFor waits until result i is solved. It fails if the context ends first.

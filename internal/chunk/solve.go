@@ -35,6 +35,19 @@ func Solve(ctx context.Context, s *solver.Solver, job *tasks.Result) error {
 	return solveBoard(ctx, s, job)
 }
 
+// SolveUnvalidated is Solve for a job that has not been validated. The solver checks each puzzle anyway, so only a job
+// that it refuses is validated, which gives the error its place.
+func SolveUnvalidated(ctx context.Context, s *solver.Solver, job *tasks.Result) error {
+	if err := Solve(ctx, s, job); err != nil {
+		return err
+	}
+	if job.Status != tasks.Invalid {
+		return nil
+	}
+	validate(&job.Job)
+	return Solve(ctx, s, job)
+}
+
 // solveRecipe gives the job a board only together with its path.
 func solveRecipe(ctx context.Context, s *solver.Solver, job *tasks.Result) error {
 	found := *job

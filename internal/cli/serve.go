@@ -61,8 +61,8 @@ func (a *app) serve(ctx context.Context, embed bool) error {
 	defer listener.Close()
 
 	log := a.logger(slog.LevelDebug)
-	serve := func(client *producer.Client) error {
-		handler := server.New(client, server.Options{
+	serve := func(connection server.Connection) error {
+		handler := server.New(connection, server.Options{
 			Token:     settings.ServerToken,
 			Hosts:     settings.ServerHosts,
 			Retention: settings.Retention,
@@ -74,12 +74,12 @@ func (a *app) serve(ctx context.Context, embed bool) error {
 	if embed {
 		log.Info("the embedded Redis keeps nothing on disk: all batches are lost when this process ends")
 		return useEmbedded(ctx, a.workerOptions(log), func(_ tasks.Redis, client *producer.Client) error {
-			return serve(client)
+			return serve(server.ConnectedTo(client))
 		})
 	}
 	if os.Getenv("GOMEMLIMIT") == "" {
 		before := debug.SetMemoryLimit(serverMemoryLimit)
 		defer debug.SetMemoryLimit(before)
 	}
-	return useClient(ctx, a.redis(), serve)
+	return server.UseRedis(ctx, a.redis(), log, serve)
 }

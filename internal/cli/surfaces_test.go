@@ -36,6 +36,7 @@ const (
 	waitHasTimeout = "over HTTP, wait itself takes the timeout"
 	replyIsStatus  = "an upload is answered with its status, and the results have a route of their own"
 	forFiles       = "it is for files, and the route draws a stored job"
+	fileHasName    = "a file has a name already"
 )
 
 var pairs = []pair{
@@ -45,7 +46,7 @@ var pairs = []pair{
 			"timeout": waitHasTimeout,
 			"format":  replyIsStatus, "with-puzzles": replyIsStatus, "status": replyIsStatus, "moves": replyIsStatus,
 		},
-		onlyParams: map[string]string{"source": "a file has a name already"},
+		onlyParams: map[string]string{"source": fileHasName},
 	},
 	{
 		command: "status b", route: "GET /v1/batches/b",
@@ -67,9 +68,22 @@ var pairs = []pair{
 			"svg": "the route always draws SVG", "sheet": "likewise", "play": "it needs a terminal",
 		},
 	},
+	{command: "solve", route: "POST /v1/solve", onlyParams: map[string]string{"source": fileHasName}},
+	{
+		command: "verify --inline", route: "POST /v1/verify",
+		onlyFlags:  withNotInline(map[string]string{"inline": "the route is always inline"}),
+		onlyParams: map[string]string{"source": fileHasName},
+	},
 	{command: "cancel b", route: "POST /v1/batches/b/cancel"},
 	{command: "retry b", route: "POST /v1/batches/b/retry"},
 	{command: "delete absent", route: "DELETE /v1/batches/absent"},
+}
+
+func withNotInline(exceptions map[string]string) map[string]string {
+	for _, name := range notInline {
+		exceptions[name] = "it cannot go with --inline"
+	}
+	return exceptions
 }
 
 type samples struct{ good, bad []string }
@@ -93,6 +107,7 @@ var values = map[string]samples{
 	"path":             {good: []string{"", "RD", "rd"}},
 	"priority":         {good: []string{"high", "normal", "low"}, bad: []string{"", "urgent"}},
 	"problem":          {good: []string{"13459", "13460"}, bad: []string{"", "1", "marble"}},
+	"require-path":     switchSamples,
 	"retention":        {good: []string{"7d", "1.5d", "48h", "1s"}, bad: []string{"", "30", "10ms", "-1d", "d"}},
 	"status":           {good: []string{"solved", "failed,invalid", ""}, bad: []string{"ok"}},
 	// These come without a problem, which strict needs.
@@ -112,7 +127,8 @@ func startSurfaces(t *testing.T, redis tasks.Redis) surfaces {
 	t.Helper()
 	client := testbed.Connect(t, redis)
 	opts := server.Options{Logger: slog.New(slog.DiscardHandler), AddHint: withSettingHint}
-	s := surfaces{user: newUser(t, redis), client: client, server: httptest.NewServer(server.New(client, opts))}
+	handler := server.New(server.ConnectedTo(client), opts)
+	s := surfaces{user: newUser(t, redis), client: client, server: httptest.NewServer(handler)}
 	t.Cleanup(s.server.Close)
 	return s
 }
@@ -281,6 +297,41 @@ func TestSurfacesGiveTheSameBytes(t *testing.T) {
 				t.Errorf("%s with %q printed\n%s\nbut HTTP gave\n%s", test.command, query, printed, got.body)
 			}
 		}
+	}
+}
+
+func TestSurfacesSolveAlike(t *testing.T) {
+	t.Parallel()
+	s := startSurfaces(t, testbed.AnyRedis(t))
+	const oneMarbleShort = `{"grid":["#####","#R.O#","#####"]}` + "\n"
+	for _, query := range []string{
+		"format=jsonl", "format=csv&count-paths", "format=text", "problem=13459", "with-puzzles&max-moves=2",
+		"format=jsonl&max-states=2", "format=csv&status=solved&moves=2..", "format=csv&moves=99", "format=jsonl&kind=pacman",
+	} {
+		printed := s.run("solve"+asFlags(query), strings.NewReader(mixed+oneMarbleShort)).stdout
+		got := s.request("POST /v1/solve?source=stdin&"+query, strings.NewReader(mixed+oneMarbleShort))
+		if printed == "" || printed != got.body {
+			t.Errorf("solve with %q printed\n%s\nbut HTTP gave\n%s", query, printed, got.body)
+		}
+	}
+}
+
+func TestSurfacesVerifyAlike(t *testing.T) {
+	t.Parallel()
+	s := startSurfaces(t, testbed.AnyRedis(t))
+	results := s.run("solve --with-puzzles", strings.NewReader(mixed)).stdout
+	lines := results + "junk\n" + `{"moves":3,"model":"m",` + threeMoves[1:]
+	var seen []string
+	for _, query := range []string{"", "require-path", "max-moves=2", "kind=pacman", "problem=13460&strict"} {
+		printed := s.run("verify --inline"+asFlags(query), strings.NewReader(lines)).stdout
+		got := s.request("POST /v1/verify?source=stdin&"+query, strings.NewReader(lines))
+		if printed == "" || printed != got.body {
+			t.Errorf("verify with %q printed\n%s\nbut HTTP gave\n%s", query, printed, got.body)
+		}
+		if slices.Contains(seen, printed) {
+			t.Errorf("%q had no effect", query)
+		}
+		seen = append(seen, printed)
 	}
 }
 

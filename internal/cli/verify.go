@@ -15,6 +15,7 @@ import (
 
 func (a *app) verifyCommand() *cobra.Command {
 	var req options.Request
+	var inline bool
 	program := verify.Program{TimeLimit: 2 * time.Second}
 	cmd := &cobra.Command{
 		Use:   "verify PUZZLES [ANSWERS]",
@@ -25,12 +26,23 @@ ANSWERS is judge output, matched by position, or JSON Lines of "name" with "path
 "moves" or "status". Without it, standard input is read.
 
 With --run, a program gets each puzzle as judge input, in a process of its own.
-Standard output is then the smallest board that it gets wrong.`,
+Standard output is then the smallest board that it gets wrong.
+
+With --inline [FILE], each JSON line is a puzzle with its attempt, and gets one
+JSON verdict line at once. The input may be a pipe that stays open.`,
 		Example: `  puzzleq verify cases.txt my-output.txt
   puzzleq verify dataset.jsonl attempts.jsonl --json > scores.jsonl
   puzzleq gen --problem 13460 --count 500 | puzzleq verify - --run ./a.out`,
-		Args: takes(1, 2),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if inline {
+				return nil
+			}
+			return takes(1, 2)(cmd, args)
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if inline {
+				return a.verifyInline(cmd, args, &req)
+			}
 			puzzles, answers := args[0], "-"
 			if len(args) > 1 {
 				answers = args[1]
@@ -54,6 +66,8 @@ Standard output is then the smallest board that it gets wrong.`,
 		},
 	}
 	addFlags(cmd, req.ForSolve()...)
+	addFlags(cmd, req.RequirePathOption())
+	cmd.Flags().BoolVar(&inline, "inline", false, "read lines that hold both a puzzle and its attempt")
 	addProgramFlags(cmd, &program)
 	return cmd
 }

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -142,8 +143,11 @@ func (src *source) list(stdin io.Reader) error {
 	return nil
 }
 
-// sizeOf returns the size of a reader that is a regular file, and otherwise 0.
+// sizeOf returns the size of a reader that is a regular file or bytes in memory, and otherwise 0.
 func sizeOf(r io.Reader) int64 {
+	if inMemory, ok := r.(*bytes.Reader); ok {
+		return int64(inMemory.Len())
+	}
 	f, ok := r.(*os.File)
 	if !ok {
 		return 0

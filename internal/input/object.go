@@ -94,16 +94,29 @@ func (o *object) misspelling() string {
 // readObject fills the board and the job from a JSON puzzle.
 func (r *reader) readObject(value loosejson.Value, job *tasks.Job) {
 	b, o := &r.board, &r.object
+	meta := r.readFields(value, job)
+	r.checkSpelling()
+	job.Meta = MergeMeta(meta, o.members)
+	if len(job.Name)+len(job.Meta) > maxLabels {
+		job.Name, job.Meta = "", nil
+		b.failf(b.line, "the name and meta are over the limit of %d MiB", maxLabels>>20)
+	}
+}
+
+// readFields reads the fields that a puzzle has, and returns its meta. It leaves the other members in the object.
+func (r *reader) readFields(value loosejson.Value, job *tasks.Job) (meta loosejson.Value) {
+	b, o := &r.board, &r.object
 	if !o.load(value) {
 		b.failf(b.line, "the JSON object is over the limit of %d fields", maxFields)
-		return
+		o.members = o.members[:0]
+		return nil
 	}
 	o.absent = append(o.absent, "max_moves") // A slip for it is never mere meta, even beside the real one.
 	job.Name = o.takeName()
 	kind := o.take("kind")
 	rows := o.take("grid")
 	limit := o.take("max_moves")
-	meta := o.take("meta")
+	meta = o.take("meta")
 
 	r.readKind(kind, job)
 	r.readPuzzle(rows, job)
@@ -111,13 +124,13 @@ func (r *reader) readObject(value loosejson.Value, job *tasks.Job) {
 	if o.twice != "" {
 		b.failf(b.line, "the field %q is given twice", o.twice)
 	}
-	if cause := o.misspelling(); cause != "" { // It outranks the faults that it causes.
-		b.fault = &tasks.Fault{Line: b.line, Cause: cause}
-	}
-	job.Meta = MergeMeta(meta, o.members)
-	if len(job.Name)+len(job.Meta) > maxLabels {
-		job.Name, job.Meta = "", nil
-		b.failf(b.line, "the name and meta are over the limit of %d MiB", maxLabels>>20)
+	return meta
+}
+
+// checkSpelling makes a slip the board's fault. It outranks the faults that it causes.
+func (r *reader) checkSpelling() {
+	if cause := r.object.misspelling(); cause != "" {
+		r.board.fault = &tasks.Fault{Line: r.board.line, Cause: cause}
 	}
 }
 

@@ -3,6 +3,7 @@ package input
 import (
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/puzzleq/puzzleq/internal/input/scan"
 	"github.com/puzzleq/puzzleq/solver"
@@ -21,7 +22,6 @@ type stream struct {
 	skipped lineCount // the lines that were part of no puzzle
 	noted   lineCount // the rows with a note, where no size line confirms that they are rows
 
-	buffer      []byte // each file's scanner uses it in turn
 	trialBuffer []byte // each trial's scanner uses it in turn
 	scratch     []byte // each board's cells in turn
 
@@ -45,8 +45,11 @@ func (c *lineCount) add(file string, line int) {
 	c.count++
 }
 
+// spareBuffers are for scanners. A fresh one would cost more than reading and solving a small input does.
+var spareBuffers = sync.Pool{New: func() any { return new([scan.BufferSize]byte) }}
+
 func newStream(opts Options, yield func(tasks.Job, error) bool) *stream {
-	s := &stream{opts: opts, yield: yield, buffer: make([]byte, scan.BufferSize)}
+	s := &stream{opts: opts, yield: yield}
 	if opts.hooks != nil {
 		s.testHooks = *opts.hooks
 	}
@@ -75,9 +78,13 @@ func (s *stream) read(name string, raw io.Reader) error {
 	}
 	text, err := Decode(s.withProgress(raw))
 	if err == nil {
-		r := newReader(s, name, scan.New(refusingBinary(s.withReserve(s.bounded(text))), s.buffer))
+		buffer := spareBuffers.Get().(*[scan.BufferSize]byte)
+		r := newReader(s, name, scan.New(refusingBinary(s.withReserve(s.bounded(text))), buffer[:]))
 		pauses.reader = r
 		err = r.readFile()
+		if !s.stopped { // Otherwise a read into it may be under way.
+			spareBuffers.Put(buffer)
+		}
 	}
 	if err != nil && name != "" {
 		return fmt.Errorf("%s: %w", name, err)

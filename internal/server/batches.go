@@ -20,7 +20,7 @@ type page struct {
 	Next    string        `json:"next,omitempty"` // the next page comes after this batch
 }
 
-func (s *server) list(w http.ResponseWriter, r *http.Request) error {
+func (s connected) list(w http.ResponseWriter, r *http.Request) error {
 	var after string
 	limit := defaultPageSize
 	err := readParams(r,
@@ -45,7 +45,7 @@ func (s *server) list(w http.ResponseWriter, r *http.Request) error {
 	return writeJSON(w, http.StatusOK, p)
 }
 
-func (s *server) status(w http.ResponseWriter, r *http.Request) error {
+func (s connected) status(w http.ResponseWriter, r *http.Request) error {
 	var req options.Request
 	if err := readParams(r, waitOption(&req)); err != nil {
 		return err
@@ -59,7 +59,7 @@ func (s *server) status(w http.ResponseWriter, r *http.Request) error {
 
 // statusAfterWait returns a batch's status once it has ended or the wait is over.
 // In the second case it reads afresh, so that an old status does not hide an outage.
-func (s *server) statusAfterWait(ctx context.Context, id string, req *options.Request) (tasks.Batch, error) {
+func (s connected) statusAfterWait(ctx context.Context, id string, req *options.Request) (tasks.Batch, error) {
 	if req.Wait {
 		waiting, cancel := context.WithTimeout(ctx, req.Timeout)
 		defer cancel()
@@ -72,7 +72,7 @@ func (s *server) statusAfterWait(ctx context.Context, id string, req *options.Re
 	return s.client.Status(ctx, id)
 }
 
-func (s *server) cancel(w http.ResponseWriter, r *http.Request) error {
+func (s connected) cancel(w http.ResponseWriter, r *http.Request) error {
 	if err := readParams(r); err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (s *server) cancel(w http.ResponseWriter, r *http.Request) error {
 	return writeJSON(w, http.StatusOK, batch)
 }
 
-func (s *server) retry(w http.ResponseWriter, r *http.Request) error {
+func (s connected) retry(w http.ResponseWriter, r *http.Request) error {
 	var req options.Request
 	if err := readParams(r, req.ForRetry()...); err != nil {
 		return err
@@ -95,7 +95,7 @@ func (s *server) retry(w http.ResponseWriter, r *http.Request) error {
 	return writeJSON(w, http.StatusOK, batch)
 }
 
-func (s *server) delete(w http.ResponseWriter, r *http.Request) error {
+func (s connected) delete(w http.ResponseWriter, r *http.Request) error {
 	var req options.Request
 	if err := readParams(r, req.ForDelete()...); err != nil {
 		return err
@@ -109,7 +109,7 @@ func (s *server) delete(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func (s *server) workers(w http.ResponseWriter, r *http.Request) error {
+func (s connected) workers(w http.ResponseWriter, r *http.Request) error {
 	if err := readParams(r); err != nil {
 		return err
 	}

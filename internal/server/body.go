@@ -45,10 +45,10 @@ type uploadBody struct {
 	reading bool
 }
 
-func (s *server) openBody(w http.ResponseWriter, r *http.Request) *uploadBody {
+func (s *server) openBody(w http.ResponseWriter, r *http.Request, maxBytes int64) *uploadBody {
 	b := &uploadBody{
 		request:    r.Context(),
-		raw:        http.MaxBytesReader(nil, r.Body, s.MaxBytes),
+		raw:        http.MaxBytesReader(nil, r.Body, maxBytes),
 		control:    http.NewResponseController(w),
 		maxSilence: s.MaxSilence,
 	}

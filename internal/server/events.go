@@ -8,7 +8,7 @@ import (
 
 // events sends "progress" at each change and at least every second, which also
 // finds dead clients. The last event is "end", or else "problem".
-func (s *server) events(w http.ResponseWriter, r *http.Request) error {
+func (s connected) events(w http.ResponseWriter, r *http.Request) error {
 	if err := readParams(r); err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-func (s *server) job(w http.ResponseWriter, r *http.Request) error {
+func (s connected) job(w http.ResponseWriter, r *http.Request) error {
 	var req options.Request
 	if err := readParams(r, append(req.ForJob(), waitOption(&req))...); err != nil {
 		return err
@@ -37,7 +37,7 @@ func (s *server) job(w http.ResponseWriter, r *http.Request) error {
 	return rows.Flush()
 }
 
-func (s *server) drawing(w http.ResponseWriter, r *http.Request) error {
+func (s connected) drawing(w http.ResponseWriter, r *http.Request) error {
 	req := options.Request{Puzzles: true}
 	if err := readParams(r, append(req.ForDrawing(), waitOption(&req))...); err != nil {
 		return err
@@ -64,7 +64,7 @@ func (s *server) drawing(w http.ResponseWriter, r *http.Request) error {
 }
 
 // readJob reads the job that the request's path names.
-func (s *server) readJob(r *http.Request, req *options.Request, place *readPlace) (tasks.Result, error) {
+func (s connected) readJob(r *http.Request, req *options.Request, place *readPlace) (tasks.Result, error) {
 	id, err := tasks.ParseJobID(r.PathValue("id"))
 	if err != nil {
 		return tasks.Result{}, err

@@ -4,6 +4,7 @@ info:
   version: "1"
   description: |
     Submit grid puzzles in batches, follow them, and read their results.
+    Or solve a few, or check attempts at them, in one call.
 
     Under /v1, an unknown query parameter is a 400, and a hyphen in a parameter's
     name may stand for an underscore. The token is needed only if the server has one.
@@ -28,10 +29,7 @@ paths:
           description: The batch's name; by default a random one.
           schema: { $ref: "#/components/schemas/BatchID" }
         - { name: priority, in: query, schema: { type: string, enum: [high, normal, low], default: normal } }
-        - name: kind
-          in: query
-          description: Read every puzzle as this kind.
-          schema: { type: string, example: marble }
+        - $ref: "#/components/parameters/Kind"
         - $ref: "#/components/parameters/Problem"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/MaxMoves"
@@ -44,14 +42,8 @@ paths:
           in: query
           description: Store the results only packed, with no Redis key for each job.
           schema: { type: boolean }
-        - name: count_paths
-          in: query
-          description: Give each result that has a path the number of shortest paths too.
-          schema: { type: boolean }
-        - name: source
-          in: query
-          description: The file name that results cite.
-          schema: { type: string, maxLength: 255, default: upload }
+        - $ref: "#/components/parameters/CountPaths"
+        - $ref: "#/components/parameters/Source"
         - $ref: "#/components/parameters/Wait"
       requestBody:
         required: true
@@ -130,11 +122,8 @@ paths:
           schema: { type: integer, minimum: 0 }
         - { name: limit, in: query, description: Stop after this many results., schema: { type: integer, minimum: 1 } }
         - $ref: "#/components/parameters/Format"
-        - name: status
-          in: query
-          explode: false
-          schema: { type: array, items: { $ref: "#/components/schemas/Status" } }
-        - { name: moves, in: query, description: "A range: 8..14, 8.., ..14 or 8.", schema: { type: string } }
+        - $ref: "#/components/parameters/Statuses"
+        - $ref: "#/components/parameters/Moves"
         - $ref: "#/components/parameters/Problem"
         - $ref: "#/components/parameters/MaxMoves"
         - name: partial
@@ -252,6 +241,83 @@ paths:
               schema: { $ref: "#/components/schemas/Overview" }
         default: { $ref: "#/components/responses/Problem" }
 
+  /v1/solve:
+    post:
+      operationId: solve
+      summary: Solve puzzles in one call, and store nothing
+      description: >-
+        The server solves them itself, with or without Redis. A call has at most 8 MiB before and after
+        decompression, 10,000 puzzles, 30 seconds of work and 16 MiB of reply, or else it is a 413.
+        At most 128 calls run at once. A malformed puzzle is an invalid result, and one that spends
+        its budget a failed one.
+      parameters:
+        - $ref: "#/components/parameters/Kind"
+        - $ref: "#/components/parameters/Problem"
+        - $ref: "#/components/parameters/MaxMoves"
+        - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/MaxStatesOfCall"
+        - $ref: "#/components/parameters/CountPaths"
+        - $ref: "#/components/parameters/Source"
+        - $ref: "#/components/parameters/Format"
+        - $ref: "#/components/parameters/WithPuzzles"
+        - $ref: "#/components/parameters/Statuses"
+        - $ref: "#/components/parameters/Moves"
+      requestBody:
+        required: true
+        description: Judge format, JSON or JSON Lines, plain or gzipped. The content type is ignored.
+        content:
+          "*/*":
+            schema: { type: string, format: binary }
+      responses:
+        "200":
+          description: The results, in input order.
+          headers:
+            Puzzleq-Warning:
+              description: One for each warning of the reader, up to 10.
+              schema: { type: string }
+          content:
+            application/x-ndjson:
+              schema: { type: string, description: One Result object a line. }
+            text/csv:
+              schema: { type: string }
+            text/plain:
+              schema: { type: string }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/verify:
+    post:
+      operationId: verify
+      summary: Check attempts in one call, and store nothing
+      description: >-
+        Each line that is not blank gets one verdict, whatever it holds, and a puzzle that several lines
+        share is solved once. The limits are those of /v1/solve, where each line counts as a puzzle.
+      parameters:
+        - $ref: "#/components/parameters/Kind"
+        - $ref: "#/components/parameters/Problem"
+        - $ref: "#/components/parameters/MaxMoves"
+        - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/MaxStatesOfCall"
+        - $ref: "#/components/parameters/Source"
+        - name: require_path
+          in: query
+          description: An attempt that claims a solution without giving its moves is malformed.
+          schema: { type: boolean }
+      requestBody:
+        required: true
+        description: >-
+          JSON Lines, plain or gzipped. Each object is a puzzle with its attempt, as path, moves, status,
+          answer, completion or response. The content type is ignored.
+        content:
+          "*/*":
+            schema: { type: string, format: binary }
+      responses:
+        "200":
+          description: The verdicts, in input order.
+          content:
+            application/x-ndjson:
+              schema: { type: string, description: One Verdict object a line. }
+        default: { $ref: "#/components/responses/Problem" }
+
   /healthz:
     get:
       operationId: checkAlive
@@ -286,6 +352,32 @@ components:
   parameters:
     Batch: { name: id, in: path, required: true, schema: { $ref: "#/components/schemas/BatchID" } }
     Job: { name: id, in: path, required: true, schema: { type: string, example: "nightly:17" } }
+    Kind:
+      name: kind
+      in: query
+      description: Read every puzzle as this kind.
+      schema: { type: string, example: marble }
+    CountPaths:
+      name: count_paths
+      in: query
+      description: Give each result that has a path the number of shortest paths too.
+      schema: { type: boolean }
+    Source:
+      name: source
+      in: query
+      description: The file name that results cite.
+      schema: { type: string, maxLength: 255, default: upload }
+    Statuses:
+      name: status
+      in: query
+      explode: false
+      schema: { type: array, items: { $ref: "#/components/schemas/Status" } }
+    Moves: { name: moves, in: query, description: "A range: 8..14, 8.., ..14 or 8.", schema: { type: string } }
+    MaxStatesOfCall:
+      name: max_states
+      in: query
+      description: The search budget of each puzzle.
+      schema: { type: integer, minimum: 1, maximum: 2097152, default: 2097152 }
     MaxStates:
       name: max_states
       in: query
@@ -345,7 +437,8 @@ components:
         - 404: no such batch, job or route
         - 405: a method that the route does not take
         - 408, 413, 415: an upload that is silent, too large, or in another encoding than gzip
-        - 429: one upload too many, or a request that has waited 30 seconds for memory
+        - 413: a call with too many puzzles, too much work or too large a reply
+        - 429: one upload or call too many, or a request that has waited 30 seconds for memory
         - 409: the name holds other input, or the batch is not fully submitted
         - 500: damaged or lost data, or a fault that the server's log explains
         - 503: Redis is out of reach or takes no writes, or the server is stopping
@@ -427,6 +520,29 @@ components:
         grid: { type: array, items: { type: string } }
         max_moves: { $ref: "#/components/schemas/Count" }
         meta: { description: What the input had under meta or in unknown fields., nullable: true }
+
+    Verdict:
+      type: object
+      additionalProperties: false
+      required: [name, meta, correct, reason, expected_moves, expected_status, number, score, path]
+      properties:
+        name: { type: string, nullable: true }
+        meta: { description: What the line had under meta., nullable: true }
+        correct: { type: boolean }
+        reason:
+          type: string
+          enum: [ok, illegal_move, does_not_win, not_shortest, wrong_count, wrong_verdict, missing, malformed, undecided]
+        expected_moves: { type: integer, nullable: true, description: The fewest moves; null without a solution. }
+        expected_status: { $ref: "#/components/schemas/Status" }
+        number: { type: integer, minimum: 1, description: The line's place among those that are not blank. }
+        score:
+          type: number
+          minimum: 0
+          maximum: 1
+          description: 1 if correct; the fewest moves over the attempt's, for a longer path that wins; else 0.
+        path: { type: string, nullable: true, description: The attempt's moves as they were understood. }
+        detail: { type: string, description: What is wrong. }
+        answer_meta: { description: The attempt's other fields. }
 
     Overview:
       type: object

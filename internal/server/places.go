@@ -46,15 +46,26 @@ func readClasses() []*sizeClass {
 	}
 }
 
+// callClasses go by the bytes of a call's body, its longest puzzle and its reply. docs/http.md states them too.
+func callClasses(maxCalls int) []*sizeClass {
+	return []*sizeClass{
+		newSizeClass(128<<10, maxCalls),
+		newSizeClass(3<<20, 8),
+		newSizeClass(math.MaxInt, 2),
+	}
+}
+
 // A place is one request's claim on some classes, of which the smallest comes first. It starts in none.
 type place struct {
 	classes []*sizeClass
 	held    *sizeClass
 }
 
+func (p *place) hasRoomFor(bytes int) bool { return p.held != nil && bytes <= p.held.maxBytes }
+
 // growTo makes the place one for that many bytes. It waits its turn, and keeps the smaller place meanwhile.
 func (p *place) growTo(ctx context.Context, bytes int) error {
-	if p.held != nil && bytes <= p.held.maxBytes {
+	if p.hasRoomFor(bytes) {
 		return nil
 	}
 	fits := func(class *sizeClass) bool { return bytes <= class.maxBytes }
@@ -71,6 +82,9 @@ func (p *place) growTo(ctx context.Context, bytes int) error {
 
 // growWithin is growTo, and refuses the request if its turn takes too long.
 func (p *place) growWithin(ctx context.Context, bytes int, patience time.Duration) error {
+	if p.hasRoomFor(bytes) {
+		return nil
+	}
 	detail := fmt.Sprintf("the server had no room for data of this size for %s; try again shortly", patience)
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, refuse(http.StatusTooManyRequests, detail))
 	defer cancel()

@@ -101,7 +101,7 @@ func TestStalledOrdinaryExportsHoldNoPlace(t *testing.T) {
 	const path = "/v1/batches/b/results?with_puzzles=true"
 	want := s.want(200, "GET "+path)
 
-	handler := server.New(testbed.Connect(t, redis), server.Options{Logger: testbed.Logger(t)})
+	handler := server.New(server.ConnectedTo(testbed.Connect(t, redis)), server.Options{Logger: testbed.Logger(t)})
 	export := func(w http.ResponseWriter) {
 		handler.ServeHTTP(w, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "http://localhost"+path, nil))
 	}

@@ -19,7 +19,7 @@ func alive(w http.ResponseWriter, _ *http.Request) error {
 	return err
 }
 
-func (s *server) ready(w http.ResponseWriter, r *http.Request) error {
+func (s connected) ready(w http.ResponseWriter, r *http.Request) error {
 	ctx, cancel := context.WithTimeout(r.Context(), pingTimeout)
 	defer cancel()
 	err := s.client.Ready(ctx)

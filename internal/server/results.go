@@ -9,7 +9,7 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-func (s *server) results(w http.ResponseWriter, r *http.Request) error {
+func (s connected) results(w http.ResponseWriter, r *http.Request) error {
 	var req options.Request
 	if err := readParams(r, append(req.ForResults(), waitOption(&req))...); err != nil {
 		return err
@@ -83,7 +83,7 @@ func (s *server) results(w http.ResponseWriter, r *http.Request) error {
 }
 
 // pingBeforeWait makes a request fail at once if Redis is down. Its query would wait for Redis to return.
-func (s *server) pingBeforeWait(r *http.Request, req *options.Request) error {
+func (s connected) pingBeforeWait(r *http.Request, req *options.Request) error {
 	if !req.Wait {
 		return nil
 	}

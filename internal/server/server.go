@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/puzzleq/puzzleq/internal/metrics"
-	"github.com/puzzleq/puzzleq/producer"
 )
 
 // Options configure a server. The zero value of each is its default.
@@ -30,6 +29,9 @@ type Options struct {
 	MaxSilence time.Duration // of a client that should be sending or reading
 
 	MaxQueueTime time.Duration // of a request that waits for memory
+
+	MaxCalls    int           // at once; a call is a request that the server solves itself
+	MaxCallTime time.Duration // from the end of a call's body to its reply
 }
 
 // These are the limits, which docs/http.md and openapi.yaml state too.
@@ -38,6 +40,8 @@ const (
 	defaultMaxUploads   = 128
 	defaultMaxSilence   = time.Minute
 	defaultMaxQueueTime = 30 * time.Second
+	defaultMaxCalls     = 128
+	defaultMaxCallTime  = 30 * time.Second
 	maxWait             = time.Hour
 	maxHeaderTime       = 10 * time.Second
 	maxHeaderBytes      = 64 << 10
@@ -45,31 +49,41 @@ const (
 
 type server struct {
 	Options
-	client  *producer.Client
-	uploads chan struct{} // holds a value for each upload under way
+	connection Connection
+	uploads    chan struct{} // holds a value for each upload under way
 
 	uploadClasses, readClasses []*sizeClass
 	stalledExports             chan struct{} // holds a value for each export that has left its place for a stall
+
+	calls       chan struct{} // holds a value for each call under way
+	callClasses []*sizeClass
+	solvers     *solverPool
 }
 
 // A handler leaves its error to be answered, unless its reply has begun.
 type handler func(http.ResponseWriter, *http.Request) error
 
 // New returns the handler of every route.
-func New(client *producer.Client, opts Options) http.Handler {
+func New(connection Connection, opts Options) http.Handler {
 	opts.Logger = cmp.Or(opts.Logger, slog.Default())
 	opts.MaxBytes = cmp.Or(opts.MaxBytes, defaultMaxBytes)
 	opts.MaxUploads = cmp.Or(opts.MaxUploads, defaultMaxUploads)
 	opts.MaxSilence = cmp.Or(opts.MaxSilence, defaultMaxSilence)
 	opts.MaxQueueTime = cmp.Or(opts.MaxQueueTime, defaultMaxQueueTime)
+	opts.MaxCalls = cmp.Or(opts.MaxCalls, defaultMaxCalls)
+	opts.MaxCallTime = cmp.Or(opts.MaxCallTime, defaultMaxCallTime)
 	s := &server{
 		Options:       opts,
-		client:        client,
+		connection:    connection,
 		uploads:       make(chan struct{}, opts.MaxUploads),
 		uploadClasses: uploadClasses(opts.MaxUploads),
 		readClasses:   readClasses(),
 
 		stalledExports: make(chan struct{}, maxStalledExports),
+
+		calls:       make(chan struct{}, opts.MaxCalls),
+		callClasses: callClasses(opts.MaxCalls),
+		solvers:     newSolverPool(maxSearches),
 	}
 
 	mux := http.NewServeMux()
@@ -78,20 +92,22 @@ func New(client *producer.Client, opts Options) http.Handler {
 		mux.Handle(method+" "+path, s.wrap(h))
 		methods[path] = append(methods[path], method)
 	}
-	route("GET", "/v1/batches", s.list)
-	route("POST", "/v1/batches", s.submit)
-	route("GET", "/v1/batches/{id}", s.status)
-	route("DELETE", "/v1/batches/{id}", s.delete)
-	route("GET", "/v1/batches/{id}/results", s.results)
-	route("GET", "/v1/batches/{id}/events", s.events)
-	route("POST", "/v1/batches/{id}/cancel", s.cancel)
-	route("POST", "/v1/batches/{id}/retry", s.retry)
-	route("GET", "/v1/jobs/{id}", s.job)
-	route("GET", "/v1/jobs/{id}/drawing", s.drawing)
-	route("GET", "/v1/workers", s.workers)
+	route("GET", "/v1/batches", s.withRedis(connected.list))
+	route("POST", "/v1/batches", s.withRedis(connected.submit))
+	route("GET", "/v1/batches/{id}", s.withRedis(connected.status))
+	route("DELETE", "/v1/batches/{id}", s.withRedis(connected.delete))
+	route("GET", "/v1/batches/{id}/results", s.withRedis(connected.results))
+	route("GET", "/v1/batches/{id}/events", s.withRedis(connected.events))
+	route("POST", "/v1/batches/{id}/cancel", s.withRedis(connected.cancel))
+	route("POST", "/v1/batches/{id}/retry", s.withRedis(connected.retry))
+	route("GET", "/v1/jobs/{id}", s.withRedis(connected.job))
+	route("GET", "/v1/jobs/{id}/drawing", s.withRedis(connected.drawing))
+	route("GET", "/v1/workers", s.withRedis(connected.workers))
+	route("POST", solvePath, s.solve)
+	route("POST", verifyPath, s.verify)
 	route("GET", "/healthz", alive)
-	route("GET", "/readyz", s.ready)
-	route("GET", "/metrics", fromStandard(metrics.System(client.Overview)))
+	route("GET", "/readyz", s.withRedis(connected.ready))
+	route("GET", "/metrics", fromStandard(metrics.System(s.overview)))
 	route("GET", "/openapi.yaml", openAPI)
 	route("GET", "/{$}", dashboard)
 	route("GET", "/dashboard/{file}", dashboard)

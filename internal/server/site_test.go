@@ -59,9 +59,14 @@ func (b *lockedBuffer) Write(p []byte) (int, error) {
 
 func start(t *testing.T, redis tasks.Redis, opts server.Options) *site {
 	t.Helper()
+	return startOn(t, server.ConnectedTo(testbed.Connect(t, redis)), opts)
+}
+
+func startOn(t *testing.T, connection server.Connection, opts server.Options) *site {
+	t.Helper()
 	var log lockedBuffer
 	opts.Logger = slog.New(slog.NewJSONHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug}))
-	handler := server.New(testbed.Connect(t, redis), opts)
+	handler := server.New(connection, opts)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	testbed.Must(t, err)
 	ctx, cancel := context.WithCancel(t.Context())

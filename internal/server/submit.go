@@ -48,10 +48,15 @@ type upload struct {
 	source string // the file name that results cite
 }
 
-func (s *server) submit(w http.ResponseWriter, r *http.Request) error {
-	u := upload{source: "upload"}
-	source := options.Option{Name: "source", Set: options.Text(&u.source, checkSource)}
-	if err := readParams(r, append(u.ForSubmit(), source, waitOption(&u.Request))...); err != nil {
+func newUpload() upload { return upload{source: "upload"} }
+
+func (u *upload) sourceOption() options.Option {
+	return options.Option{Name: "source", Set: options.Text(&u.source, checkSource)}
+}
+
+func (s connected) submit(w http.ResponseWriter, r *http.Request) error {
+	u := newUpload()
+	if err := readParams(r, append(u.ForSubmit(), u.sourceOption(), waitOption(&u.Request))...); err != nil {
 		return err
 	}
 	stored, err := s.store(w, r, &u)
@@ -78,7 +83,7 @@ func checkSource(name string) error {
 // waitSubmitted returns the latest status of a batch that was just stored. It fails
 // only if all or part of the batch is lost. After a timeout, an outage or the
 // server's stop the batch is still there, and the client needs its ID.
-func (s *server) waitSubmitted(ctx context.Context, stored tasks.Batch, timeout time.Duration) (tasks.Batch, error) {
+func (s connected) waitSubmitted(ctx context.Context, stored tasks.Batch, timeout time.Duration) (tasks.Batch, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	latest, err := s.client.WaitSubmitted(ctx, stored.ID)
@@ -92,7 +97,7 @@ func (s *server) waitSubmitted(ctx context.Context, stored tasks.Batch, timeout 
 }
 
 // store streams the body into a batch.
-func (s *server) store(w http.ResponseWriter, r *http.Request, u *upload) (receipt, error) {
+func (s connected) store(w http.ResponseWriter, r *http.Request, u *upload) (receipt, error) {
 	if err := checkBodyHeaders(r, s.MaxBytes); err != nil {
 		return receipt{}, err
 	}
@@ -103,7 +108,7 @@ func (s *server) store(w http.ResponseWriter, r *http.Request, u *upload) (recei
 		detail := fmt.Sprintf("the limit of %d uploads at once is reached; try again shortly", s.MaxUploads)
 		return receipt{}, refuse(http.StatusTooManyRequests, detail)
 	}
-	body := s.openBody(w, r)
+	body := s.openBody(w, r, s.MaxBytes)
 	defer body.close()
 
 	place := &place{classes: s.uploadClasses}

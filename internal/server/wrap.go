@@ -58,14 +58,14 @@ func (s *server) log(r *http.Request, status int, took time.Duration, err error)
 	s.Logger.LogAttrs(context.Background(), logLevel(r, err), "request", attrs...)
 }
 
-// logLevel warns of the server's own faults, and keeps quiet about reads that went well.
+// logLevel warns of the server's own faults, and keeps quiet about reads and calls that went well.
 func logLevel(r *http.Request, err error) slog.Level {
 	interrupted := r.Context().Err() != nil
 	failed := err != nil && !interrupted
 	switch {
 	case failed && problemOf(r, err).Status >= http.StatusInternalServerError:
 		return slog.LevelWarn
-	case !failed && r.Method == http.MethodGet:
+	case !failed && (r.Method == http.MethodGet || isCall(r)):
 		return slog.LevelDebug
 	}
 	return slog.LevelInfo

@@ -17,7 +17,7 @@ import (
 // A Reason is why an answer is right or wrong.
 type Reason string
 
-// The reasons. Only a Program can Crash or Timeout.
+// The reasons. Only a Program can Crash or Timeout, and only an Inline line can be Undecided.
 const (
 	OK           Reason = "ok"
 	IllegalMove  Reason = "illegal_move"
@@ -29,12 +29,14 @@ const (
 	Malformed    Reason = "malformed"
 	Crash        Reason = "crash"
 	Timeout      Reason = "timeout"
+	Undecided    Reason = "undecided" // the search failed, so the true outcome is not known
 )
 
 // Reasons returns every reason, in the order that reports list them.
 func Reasons() []Reason {
 	return []Reason{
 		OK, IllegalMove, DoesNotWin, NotShortest, WrongCount, WrongVerdict, Missing, Malformed, Crash, Timeout,
+		Undecided,
 	}
 }
 
