@@ -22,15 +22,6 @@ type offer struct {
 	trial    trialResult // set unless the kind was expected
 }
 
-// longNotes are many lines in which a format has found no puzzle. Only the last of them are offered to it again, since
-// it would read the rest anew from each line.
-type longNotes struct {
-	kind  *grid.Kind
-	until int // the next line to offer
-}
-
-const notesOfferedAgain = 100 // lines
-
 // A trialResult is the first thing that comes of reading some lines without a format.
 type trialResult uint8
 
@@ -62,7 +53,7 @@ func (r *reader) readOwnFormat() bool {
 	text := textAhead{scanner: r.scanner}
 	for _, kind := range r.formats {
 		expected := kind == r.forced || slices.Contains(r.formatsSeen, kind)
-		if kind == r.longNotes.kind && r.scanner.Line() < r.longNotes.until {
+		if r.scanner.Line() < r.nextOffer[kind] {
 			continue
 		}
 		reading := kind.ReadText(grid.Text{Line: text.line, Expected: expected, AwaitsTitle: r.title.kind == kind})
@@ -70,9 +61,7 @@ func (r *reader) readOwnFormat() bool {
 			continue
 		}
 		if isNotes(&reading) && !expected {
-			if reading.Lines > notesOfferedAgain {
-				r.longNotes = longNotes{kind: kind, until: r.scanner.Line() + reading.Lines - notesOfferedAgain}
-			}
+			r.postponeOffers(kind, reading.Lines)
 			continue
 		}
 		r.offer = offer{expected: expected, reading: reading}
@@ -85,6 +74,19 @@ func (r *reader) readOwnFormat() bool {
 		}
 	}
 	return false
+}
+
+// postponeOffers is for lines in which a format has found only notes. It is offered just the last of them again, since
+// it would read all the rest anew from each line.
+func (r *reader) postponeOffers(kind *grid.Kind, notes int) {
+	const offeredAgain = 100 // lines
+	if notes <= offeredAgain {
+		return
+	}
+	if r.nextOffer == nil {
+		r.nextOffer = map[*grid.Kind]int{}
+	}
+	r.nextOffer[kind] = r.scanner.Line() + notes - offeredAgain
 }
 
 // mayBeOwnFormat spares the formats the lines that are surely not theirs.

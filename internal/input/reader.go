@@ -38,7 +38,7 @@ type reader struct {
 
 	formatsSeen []*grid.Kind // the kinds whose own format the file has had
 	offer       offer
-	longNotes   longNotes
+	nextOffer   map[*grid.Kind]int // the line before which a format is offered nothing
 	title       titleWait
 }
 
