@@ -39,7 +39,6 @@ const (
 	maxCallReplyBytes = 16 << 20
 	maxCallPuzzles    = 10_000
 	maxCallStates     = 1 << 21 // of each search
-	maxSearches       = 4       // at once, of all calls
 )
 
 const batchAdvice = "larger work goes to POST /v1/batches"

@@ -83,7 +83,7 @@ func New(connection Connection, opts Options) http.Handler {
 
 		calls:       make(chan struct{}, opts.MaxCalls),
 		callClasses: callClasses(opts.MaxCalls),
-		solvers:     newSolverPool(maxSearches),
+		solvers:     newSolverPool(),
 	}
 
 	mux := http.NewServeMux()
