@@ -306,7 +306,8 @@ func TestSurfacesSolveAlike(t *testing.T) {
 	const oneMarbleShort = `{"grid":["#####","#R.O#","#####"]}` + "\n"
 	for _, query := range []string{
 		"format=jsonl", "format=csv&count-paths", "format=text", "problem=13459", "with-puzzles&max-moves=2",
-		"format=jsonl&max-states=2", "format=csv&status=solved&moves=2..", "format=csv&moves=99", "format=jsonl&kind=pacman",
+		"format=jsonl&max-states=2", "format=csv&status=solved&moves=2..", "format=csv&moves=99",
+		"format=jsonl&kind=pacman",
 	} {
 		printed := s.run("solve"+asFlags(query), strings.NewReader(mixed+oneMarbleShort)).stdout
 		got := s.request("POST /v1/solve?source=stdin&"+query, strings.NewReader(mixed+oneMarbleShort))

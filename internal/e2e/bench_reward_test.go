@@ -14,7 +14,7 @@ import (
 
 // replies returns different 10 x 10 marble boards, each on a line with a right reply in free text.
 func (u *user) replies(count int) []string {
-	boards := u.want(0, "gen", "marble", "--size", "10", "--moves", "1..10", "--distinct", "--count", strconv.Itoa(count))
+	boards := u.want(0, "gen", "marble", "--size=10", "--moves=1..10", "--distinct", "--count", strconv.Itoa(count))
 	u.write("boards.jsonl", boards.out.String())
 	var lines []string
 	for line := range strings.Lines(u.want(0, "solve", "--with-puzzles", "boards.jsonl").out.String()) {

@@ -31,8 +31,9 @@ func TestALongRunOnThePipeTakesFlatMemory(t *testing.T) {
 	completion := strings.Repeat("x", 4000) + `\nAnswer: unsolvable`
 	for i := range 20_000 {
 		start, finish := i%(side*side), i/(side*side)
-		pipe.ask(fmt.Sprintf(`{"grid":[%s],"height":1,"width":1,"start":[%d,%d],"finish":[%d,%d],"completion":"%s"}`+"\n",
-			grid, start/side+1, start%side+1, finish/side+1, finish%side+1, completion), `"expected_status":"solved"`)
+		line := fmt.Sprintf(`{"grid":[%s],"height":1,"width":1,"start":[%d,%d],"finish":[%d,%d],"completion":"%s"}`,
+			grid, start/side+1, start%side+1, finish/side+1, finish%side+1, completion)
+		pipe.ask(line+"\n", `"expected_status":"solved"`)
 	}
 	pipe.peaksUnder(64)
 }

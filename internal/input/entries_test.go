@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -62,7 +63,7 @@ func FuzzEachLineGetsOneEntryAtOnce(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, line string) {
 		isBlank := strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF")) == ""
-		isMarked := len(line) >= 2 && strings.Contains("\x1f\x8b \xff\xfe\xff", line[:2])
+		isMarked := len(line) >= 2 && slices.Contains([]string{"\x1f\x8b", "\xff\xfe", "\xfe\xff"}, line[:2])
 		if !isBlank && !isMarked && !strings.Contains(line, "\n") {
 			checkLockstep(t, line)
 		}

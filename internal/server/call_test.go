@@ -130,7 +130,11 @@ func TestPastALimitACallPointsToBatches(t *testing.T) {
 func TestASpentBudgetFailsOnlyItsPuzzle(t *testing.T) {
 	t.Parallel()
 	s := startWithoutRedis(t, server.Options{})
-	spent, rest, _ := strings.Cut(s.call(200, "/v1/solve", endless+threeMoves).body, "\n")
+	const side = 1500 // Only the finish is walled in, so the search visits every other cell.
+	row := strings.Repeat("0", side-2)
+	field := strings.Repeat(row+"00\n", side-2) + row + "01\n" + row + "10\n"
+	field = fmt.Sprintf("%d %[1]d\n%s1 1 1 1 %[1]d %[1]d\n", side, field)
+	spent, rest, _ := strings.Cut(s.call(200, "/v1/solve", field+threeMoves).body, "\n")
 	contains(t, spent, `"status":"failed"`, "2097152 states", pointsToBatches)
 	contains(t, rest, `"moves":3`)
 }
@@ -143,7 +147,8 @@ func TestAClientThatLeavesEndsItsSearch(t *testing.T) {
 	var calling sync.WaitGroup
 	calling.Go(func() {
 		for ctx.Err() == nil { // A probe may have the place at first.
-			_, _ = s.try(s.request("POST /v1/solve", strings.NewReader(strings.Repeat(endless, 10_000))).WithContext(ctx))
+			r := s.request("POST /v1/solve", strings.NewReader(strings.Repeat(endless, 10_000)))
+			_, _ = s.try(r.WithContext(ctx))
 		}
 	})
 	refusal := s.awaitCallStatus(http.StatusTooManyRequests)

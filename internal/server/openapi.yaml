@@ -531,7 +531,8 @@ components:
         correct: { type: boolean }
         reason:
           type: string
-          enum: [ok, illegal_move, does_not_win, not_shortest, wrong_count, wrong_verdict, missing, malformed, undecided]
+          enum:
+            [ok, illegal_move, does_not_win, not_shortest, wrong_count, wrong_verdict, missing, malformed, undecided]
         expected_moves: { type: integer, nullable: true, description: The fewest moves; null without a solution. }
         expected_status: { $ref: "#/components/schemas/Status" }
         number: { type: integer, minimum: 1, description: The line's place among those that are not blank. }

@@ -15,9 +15,9 @@ import (
 // A SolveFunc gives a job its outcome. It fails only when the context ends.
 type SolveFunc func(context.Context, *tasks.Result) error
 
-// Inline yields one verdict for each entry, which holds a puzzle and its attempt, before it reads the next. A verdict is
-// valid until then. A puzzle that has come recently is not solved again. Only an error of the entries or of solve ends
-// the sequence early.
+// Inline yields one verdict for each entry, which holds a puzzle and its attempt, before it reads the next. A verdict
+// is valid until then. A puzzle that has come recently is not solved again. Only an error of the entries or of solve
+// ends the sequence early.
 func (j Judge) Inline(
 	ctx context.Context, entries iter.Seq2[input.Entry, error], solve SolveFunc,
 ) iter.Seq2[Verdict, error] {
@@ -113,5 +113,6 @@ func keyOf(p solver.Puzzle) puzzleKey {
 	for _, param := range p.Params {
 		params = binary.AppendVarint(params, int64(param))
 	}
-	return puzzleKey{kind: p.Kind.Name, rows: p.Rows, cols: p.Cols, params: string(params), cells: sha256.Sum256(p.Cells)}
+	cells := sha256.Sum256(p.Cells)
+	return puzzleKey{kind: p.Kind.Name, rows: p.Rows, cols: p.Cols, params: string(params), cells: cells}
 }

@@ -54,14 +54,15 @@ func TestInlineVerdicts(t *testing.T) {
 		with(`"path":"DL","prompt":"` + long + `"`):                                 {right},
 		with(`"path":"DL","names":1,"grids":2,"kinds":3`):                           {right},
 		with(`"completion":"` + "\xe2\x86" + `<answer>↓←</answer>"`):                {right},
-		with(`"path":"DL","name":"a","meta":1,"model":"m"`):                         {`"name":"a","meta":1,`, `"model":"m"`},
+		with(`"path":"DL","name":"a","meta":1,"model":"m"`):                         {`"name":"a","meta":1,`},
+		with(`"path":"DL","model":"m"`):                                             {`"answer_meta":{"model":"m"}`},
 		with(`"path":"DL","max_move":1`):                                            {`did you mean \"max_moves\"`},
 		with(`"path":"DL","max_moves":1`):                                           {`"expected_status":"over_limit"`},
 		`{"input":"1 4\nP.PX\n","status":"invalid"}`:                                {`"reason":"wrong_verdict"`},
 		`{"Grid":["P.P"],"path":"E"}`:                                               {`did you mean \"grid\"`},
 		`{"grid":["#R.O#"],"name":"a","path":"R"}`:                                  {`"name":"a"`, `invalid: f:1: `},
-		`{"grid":["#R.O#"`:                        {`"malformed"`, "f:1: ", "cut short"},
-		with(`"path":"DL"`) + with(`"path":"DL"`): {`"malformed"`, "more text"},
+		`{"grid":["#R.O#"`:                                                          {`"malformed"`, "f:1: ", "cut short"},
+		with(`"path":"DL"`) + with(`"path":"DL"`):                                   {`"malformed"`, "more text"},
 		`[1]`: {`"malformed"`, "is not a JSON object"},
 	} {
 		verdicts, _ := judgeInline(t, 0, line)
