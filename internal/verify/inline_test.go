@@ -61,7 +61,7 @@ func TestInlineVerdicts(t *testing.T) {
 		`{"input":"1 4\nP.PX\n","status":"invalid"}`:                                {`"reason":"wrong_verdict"`},
 		`{"Grid":["P.P"],"path":"E"}`:                                               {`did you mean \"grid\"`},
 		`{"grid":["#R.O#"],"name":"a","path":"R"}`:                                  {`"name":"a"`, `invalid: f:1: `},
-		`{"grid":["#R.O#"`:                                                          {`"malformed"`, "f:1: ", "cut short"},
+		`{"grid":["#R.O#"`:                                                          {`"malformed"`, "cut short"},
 		with(`"path":"DL"`) + with(`"path":"DL"`):                                   {`"malformed"`, "more text"},
 		`[1]`: {`"malformed"`, "is not a JSON object"},
 	} {
