@@ -28,9 +28,8 @@ func (p Puzzle) CheckForJudge() error {
 func (p Puzzle) checkBorder() error {
 	for at, cell := range p.Cells {
 		row, col := at/p.Cols, at%p.Cols
-		isInside := p.Contains(row-1, col-1) && p.Contains(row+1, col+1)
 		isWall := func(symbol grid.Symbol) bool { return symbol.Char == cell && symbol.Role == grid.Wall }
-		if !isInside && !slices.ContainsFunc(p.Kind.Symbols, isWall) {
+		if p.OnBorder(row, col) && !slices.ContainsFunc(p.Kind.Symbols, isWall) {
 			return fmt.Errorf("row %d, column %d is %q, and the judge's boards have only walls on their border",
 				row+1, col+1, string(cell))
 		}

@@ -9,9 +9,6 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// limitTries is how many boards are made in search of one at the move limit.
-const limitTries = 300
-
 // noPath is the moves of a candidate that has no solution, or was not solved.
 const noPath = -1
 
@@ -28,86 +25,55 @@ type maker struct {
 	solver solver.Solver
 }
 
-// A request says how to make one candidate.
-type request struct {
-	fullSize bool // each side is as long as the judge allows
-	large    bool // each side is the longest of three random ones
-	tricky   bool // as in grid.Shape
-	solve    bool // find its number of moves
-}
-
 // round makes the candidates of one round. It fails if the context ends, since some may then be left unsolved.
 func (m *maker) round(ctx context.Context, number int) ([]candidate, error) {
 	m.rng = rand.New(rand.NewPCG(m.Seed, uint64(number)))
 	made := make([]candidate, m.roundSize)
 	for i := range made {
 		if m.Problem != nil {
-			made[i] = m.testCase(ctx, number*len(made)+i+1)
+			made[i] = m.candidate(ctx, m.testCase(ctx, number*len(made)+i+1))
 		} else {
-			made[i] = m.candidate(ctx, request{solve: m.Moves != nil})
+			made[i] = m.candidate(ctx, m.board(m.size(), false))
 		}
 	}
 	return made, ctx.Err()
 }
 
-// testCase makes the nth case for a judge. A quarter are tricky, and a quarter take exactly the kind's move limit or
-// one move more, if it has a limit. Unless a size was asked for, most are small enough to read, and the 16th, 32nd,
-// 64th and so on are as large as the judge allows.
-func (m *maker) testCase(ctx context.Context, n int) candidate {
-	isPowerOfTwo := n&(n-1) == 0
-	fullSize := m.Size == nil && n >= 16 && isPowerOfTwo
-	limit := m.Kind.Problems[0].MaxMoves
-	atLimit := n%4 == 0 && limit > 0 && m.Moves == nil
-	if !atLimit {
-		return m.candidate(ctx, request{fullSize: fullSize, tricky: n%4 == 2, solve: m.Moves != nil})
-	}
-	wanted := limit + (n/4)%2
-	var c candidate
-	for range limitTries {
-		c = m.candidate(ctx, request{fullSize: fullSize, large: true, solve: true})
-		if c.moves == wanted {
-			break
-		}
+// candidate finds the moves of a board if the plan needs them.
+func (m *maker) candidate(ctx context.Context, b grid.Board) candidate {
+	c := candidate{puzzle: solver.Puzzle{Kind: m.Kind, Board: b}, moves: noPath}
+	if m.Moves != nil {
+		c.moves = m.moves(ctx, b)
 	}
 	return c
 }
 
-func (m *maker) candidate(ctx context.Context, r request) candidate {
-	c := candidate{puzzle: solver.Puzzle{Kind: m.Kind, Board: m.board(r)}, moves: noPath}
-	if r.solve {
-		solution, err := m.solver.Solve(ctx, c.puzzle)
-		if err == nil && solution.Solvable {
-			c.moves = solution.Moves()
-		}
+func (m *maker) moves(ctx context.Context, b grid.Board) int {
+	solution, err := m.solver.Solve(ctx, solver.Puzzle{Kind: m.Kind, Board: b})
+	if err != nil || !solution.Solvable {
+		return noPath
 	}
-	return c
+	return solution.Moves()
 }
 
-// board tries sizes until one has room for the pieces. newPlan has checked that the largest has.
-func (m *maker) board(r request) grid.Board {
-	size := m.size()
+// board tries sizes until one has room for the pieces. If the largest has none, it turns to the plan's own sizes,
+// whose largest newPlan has checked. Tricky is as in grid.Shape.
+func (m *maker) board(size Size, tricky bool) grid.Board {
 	for {
-		board, err := m.Kind.Generate(m.rng, grid.Shape{
-			Rows:    m.side(size.Rows, r),
-			Cols:    m.side(size.Cols, r),
+		shape := grid.Shape{
+			Rows:    m.randomIn(size.Rows),
+			Cols:    m.randomIn(size.Cols),
 			Density: m.density(),
 			Maze:    m.Maze,
-			Tricky:  r.tricky,
-		})
+			Tricky:  tricky,
+		}
+		board, err := m.Kind.Generate(m.rng, shape)
 		if err == nil {
 			return board
 		}
-	}
-}
-
-func (m *maker) side(span tasks.Range, r request) int {
-	switch {
-	case r.fullSize:
-		return m.Kind.Judge.MaxSide
-	case r.large:
-		return max(m.randomIn(span), m.randomIn(span), m.randomIn(span))
-	default:
-		return m.randomIn(span)
+		if shape.Rows == size.Rows.Max && shape.Cols == size.Cols.Max {
+			size = m.size()
+		}
 	}
 }
 

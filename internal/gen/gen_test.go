@@ -116,11 +116,12 @@ func TestASeedGivesTheSameBoardsOnAnyCores(t *testing.T) {
 }
 
 // People publish a seed in place of its boards. The digests are of the boards that the first release gives.
+// A judge's test cases are left out: they change when a better mix finds more bugs.
 func TestASeedGivesTheSameBoardsInEveryRelease(t *testing.T) {
 	for name, want := range map[string]string{
-		"marble":    "125b6a911f2faa33",
-		"pacman":    "6df145f2f362b58f",
-		"rectangle": "570295995fc7bc0d",
+		"marble":    "93eb7e42e4b6299c",
+		"pacman":    "2939120af3242dea",
+		"rectangle": "06dcb62b1c8dacd0",
 	} {
 		k := kind(t, name)
 		digest := sha256.New()
@@ -129,7 +130,6 @@ func TestASeedGivesTheSameBoardsInEveryRelease(t *testing.T) {
 			{Kind: k, Count: 100, Seed: 2, Size: size(t, "1..12"), Maze: true},
 			{Kind: k, Count: 100, Seed: 3, Density: new(0.9)},
 			{Kind: k, Count: 20, Seed: 4, Moves: &tasks.Range{Min: 4, Max: 6}, Distinct: true},
-			{Kind: k, Count: 24, Seed: 5, Problem: &k.Problems[0]},
 		} {
 			fmt.Fprintln(digest, boards(solved(t, opts)))
 		}
@@ -181,17 +181,6 @@ func TestMazesAreCorridors(t *testing.T) {
 	}
 }
 
-func hasBorder(p solver.Puzzle) bool {
-	for at, cell := range p.Cells {
-		row, col := at/p.Cols, at%p.Cols
-		inside := row > 0 && row < p.Rows-1 && col > 0 && col < p.Cols-1
-		if !inside && cell != '#' {
-			return false
-		}
-	}
-	return true
-}
-
 func TestProblemsFavourEdgeCases(t *testing.T) {
 	marble, rectangle := kind(t, "marble"), kind(t, "rectangle")
 	counts := map[string]int{}
@@ -202,9 +191,6 @@ func TestProblemsFavourEdgeCases(t *testing.T) {
 	}
 	for _, r := range solved(t, gen.Options{Kind: marble, Problem: &marble.Problems[0], Count: 120}) {
 		p := r.Puzzle
-		if max(p.Rows, p.Cols) > 10 || !hasBorder(p) {
-			t.Fatalf("the judge would not send\n%s", output.AppendCase(nil, p))
-		}
 		count("10 tilts", r.Status == tasks.Solved && r.Moves() == 10)
 		count("11 tilts", r.Status == tasks.OverLimit && r.Moves() == 11)
 		cells := strings.ReplaceAll(string(p.Cells), ".", "")
@@ -222,6 +208,42 @@ func TestProblemsFavourEdgeCases(t *testing.T) {
 	}
 	if p := results[15].Puzzle; p.Rows != 1000 || p.Cols != 1000 {
 		t.Errorf("the 16th grid is %d x %d", p.Rows, p.Cols)
+	}
+}
+
+func TestProblemsHaveTinyLopsidedAndLongCases(t *testing.T) {
+	for name, leastOfLongest := range map[string]int{"marble": 30, "pacman": 1400, "rectangle": 660_000} {
+		k := kind(t, name)
+		results := solved(t, gen.Options{Kind: k, Problem: &k.Problems[0], Count: 60, Seed: 3})
+		tiny, lopsided := 0, 0
+		for _, r := range results {
+			p := r.Puzzle
+			if err := p.CheckForJudge(); err != nil {
+				t.Fatalf("%v\n%s", err, output.AppendCase(nil, p))
+			}
+			if max(p.Rows, p.Cols) < 2*k.Judge.MinSide {
+				tiny++
+			}
+			if min(p.Rows, p.Cols) <= k.Judge.MinSide+1 && max(p.Rows, p.Cols) == k.Judge.MaxSide {
+				lopsided++
+			}
+		}
+		if longest := results[15].Moves(); tiny < 15 || lopsided == 0 || longest < leastOfLongest {
+			t.Errorf("%s: %d are tiny, %d are lopsided, and the 16th takes %d moves", name, tiny, lopsided, longest)
+		}
+	}
+}
+
+func TestTheLongestCaseHasAnAnswerAtAnySize(t *testing.T) {
+	for _, name := range []string{"pacman", "rectangle"} {
+		k := kind(t, name)
+		for seed := range 40 {
+			sides := fmt.Sprintf("%dx%d", 11+seed%7, 11+seed%9)
+			opts := gen.Options{Kind: k, Problem: &k.Problems[0], Count: 16, Seed: uint64(seed), Size: size(t, sides)}
+			if r := solved(t, opts)[15]; r.Moves() < len(r.Puzzle.Cells)/5 {
+				t.Fatalf("%d moves for\n%s", r.Moves(), output.AppendCase(nil, r.Puzzle))
+			}
+		}
 	}
 }
 

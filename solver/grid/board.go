@@ -22,6 +22,11 @@ func (b Board) Contains(row, col int) bool {
 	return row >= 0 && row < b.Rows && col >= 0 && col < b.Cols
 }
 
+// OnBorder reports whether a cell of the board is in its first or last row or column.
+func (b Board) OnBorder(row, col int) bool {
+	return !b.Contains(row-1, col-1) || !b.Contains(row+1, col+1)
+}
+
 // Clone returns a board with cells of its own.
 func (b Board) Clone() Board {
 	b.Cells = bytes.Clone(b.Cells)

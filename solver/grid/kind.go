@@ -46,6 +46,9 @@ type Kind struct {
 	// Generate makes a random board that is valid, though perhaps not solvable,
 	// or says why no board has that shape.
 	Generate func(*rand.Rand, Shape) (Board, error)
+	// Longest, if set, builds a valid board whose shortest path is far longer than a search would find, or says why
+	// it cannot at that size. Without it, a judge's longest cases come from a search.
+	Longest func(rng *rand.Rand, rows, cols int) (Board, error)
 	// UsualSide is the side of generated boards unless another is asked for. 0 means 10, or MaxSide if that is less.
 	UsualSide int
 	// Work estimates how many states a hard board of this shape takes to solve. It tells a generator when to give up.
@@ -54,6 +57,9 @@ type Kind struct {
 	// the size, and may leave the board invalid. Without it, the search changes a floor, wall or hazard into another,
 	// swaps two cells, or changes a number by 1.
 	Vary func(*rand.Rand, Board)
+	// ParamsWithout, if set, returns the numbers that a valid board has once a band is cut out of it, which is how
+	// a failing case is shrunk. They may make the board invalid. Without it, the numbers stay as they are.
+	ParamsWithout func(Board, Band) []int
 	// Tidy, if set, gives the cells of a valid board their standard form in place, which has the same solutions.
 	// Boards with the same such form count as one.
 	Tidy func(Board)

@@ -1,6 +1,7 @@
 package pacman
 
 import (
+	"bytes"
 	"errors"
 	"math/rand/v2"
 
@@ -30,6 +31,24 @@ func generate(rng *rand.Rand, shape grid.Shape) (grid.Board, error) {
 	}
 	addGhosts(rng, b, shape.Maze)
 	return b, nil
+}
+
+// longest starts the two side by side in a snake of ghosts. Only a wall can bring them closer, and the only wall is
+// at its far end. A last row and column of ghosts keep them from going around the edge.
+func longest(rng *rand.Rand, rows, cols int) (grid.Board, error) {
+	const room = 5 // the side of the open square around the wall
+	if min(rows, cols) <= 2*room {
+		return grid.Board{}, errors.New("two Pac-Men have no room for a snake")
+	}
+	t := terrain.Builder{Rand: rng, Floor: empty, Wall: ghost}
+	snake := t.Snake(rows-1, cols-1, 2)
+	snake.Row(0)[1] = pacman
+	snake.Row(1)[0] = pacman
+	for row := snake.Rows - room; row < snake.Rows; row++ {
+		copy(snake.Row(row)[snake.Cols-room:], bytes.Repeat([]byte{empty}, room))
+	}
+	snake.Row(snake.Rows - 1 - room/2)[snake.Cols-1-room/2] = wall
+	return t.Frame(snake).Without(grid.Band{Count: 1}).Without(grid.Band{Columns: true, Count: 1}), nil
 }
 
 // addGhosts turns a random share of the walls into ghosts. In a maze they take the

@@ -39,6 +39,7 @@ func Kind() *grid.Kind {
 		NewPlanner: func() grid.Planner { return new(planner) },
 		Work:       pairs,
 		Generate:   generate,
+		Longest:    longest,
 		Mirrors:    grid.AllMirrors,
 	}
 }

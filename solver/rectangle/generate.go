@@ -58,6 +58,13 @@ func generate(rng *rand.Rand, shape grid.Shape) (grid.Board, error) {
 	return b, nil
 }
 
+// longest leads a rectangle of one cell along a snake.
+func longest(rng *rand.Rand, rows, cols int) (grid.Board, error) {
+	b := terrain.Builder{Rand: rng, Floor: empty, Wall: wall}.Snake(rows, cols, 1)
+	b.Params = []int{1, 1, 1, 1, rows, cols}
+	return b, nil
+}
+
 // randomSide returns the rectangle's height or width, for that side of the grid.
 func randomSide(rng *rand.Rand, gridSide int, shape grid.Shape, chosen trick) int {
 	room := gridSide

@@ -10,6 +10,7 @@ package rectangle
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/puzzleq/puzzleq/solver/grid"
 )
@@ -52,7 +53,10 @@ func Kind() *grid.Kind {
 		NewPlanner: func() grid.Planner { return new(planner) },
 		Work:       func(b grid.Board) int { return len(b.Cells) },
 		Generate:   generate,
+		Longest:    longest,
 		Mirrors:    mirrors,
+
+		ParamsWithout: paramsWithout,
 	}
 }
 
@@ -85,6 +89,21 @@ func mirrors(b grid.Board) []grid.Board {
 		images = append(images, image)
 	}
 	return images
+}
+
+// paramsWithout takes from the rectangle what the band covers of it at its start, and keeps both ends on the grid.
+func paramsWithout(b grid.Board, band grid.Band) []int {
+	side, axis := b.Rows, 0
+	if band.Columns {
+		side, axis = b.Cols, 1
+	}
+	params := slices.Clone(b.Params)
+	length, start, finish := &params[axis], &params[2+axis], &params[4+axis]
+	*length = max(band.Shift(*start-1+*length)-band.Shift(*start-1), 1)
+	last := side - band.Count - *length + 1
+	*start = min(band.Shift(*start-1)+1, last)
+	*finish = min(band.Shift(*finish-1)+1, last)
+	return params
 }
 
 func check(b grid.Board) error {
