@@ -17,6 +17,7 @@ import (
 
 func (a *app) genCommand() *cobra.Command {
 	var req options.Request
+	var folder string
 	opts := gen.Options{Count: 10}
 	kinds := strings.Join(options.KindNames(), ", ")
 	cmd := &cobra.Command{
@@ -32,7 +33,8 @@ only what it could send, mostly small, and rich in edge cases.`,
   puzzleq gen marble --moves 5..24 --each --count 3 --unique --no-mirrors > pack.jsonl
   puzzleq gen pacman --hardest --count 100 --batch hard > hard.jsonl
   puzzleq gen pacman --maze --size 15x21 --seed 7 --count 1 | puzzleq show
-  puzzleq gen --problem 13460 --count 1000 > cases.txt`,
+  puzzleq gen --problem 13460 --count 1000 > cases.txt
+  puzzleq gen --problem 11451 --count 200 --out tests`,
 		Args:      takes(0, 1),
 		ValidArgs: options.KindNames(),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -48,10 +50,13 @@ only what it could send, mostly small, and rich in edge cases.`,
 			if needsBatch && req.Batch == "" {
 				return usageError(cmd, "--priority, --retention and --no-keys are for a batch; give --batch too")
 			}
+			if folder != "" && (a.json || req.Format == output.JSONL) {
+				return usageError(cmd, "--out writes the judge's format, and cannot go with JSON")
+			}
 			opts.Kind = req.Kind
 			opts.Problem = req.Problem
 			opts.MaxMoves = req.MoveLimit()
-			return a.generate(cmd.Context(), opts, &req)
+			return a.generate(cmd.Context(), opts, &req, folder)
 		},
 	}
 	maxMoves := req.MaxMovesOption()
@@ -61,6 +66,11 @@ only what it could send, mostly small, and rich in edge cases.`,
 		Usage: "write `FORMAT`: jsonl (the default), or judge (the default with --problem)",
 		Words: []string{string(output.JSONL), string(output.Judge)},
 		Set:   options.Parsed(&req.Format, parsePuzzleFormat),
+	}, options.Option{
+		Name:  "out",
+		Usage: "write the problem's test set into the folder `DIR`: 01.in, 01.out and so on",
+		Needs: "problem",
+		Set:   options.Text(&folder, checkFolderName),
 	})
 	addGenFlags(cmd, &opts)
 	addSearchFlags(cmd, &opts)
@@ -148,16 +158,24 @@ func parseDensity(text string) (float64, error) {
 	return share, nil
 }
 
-// generate makes puzzles in this process, or on the workers if the request names a batch.
-func (a *app) generate(ctx context.Context, opts gen.Options, req *options.Request) error {
+// generate makes puzzles in this process, or on the workers if the request names a batch. It prints them,
+// unless there is a folder for a test set.
+func (a *app) generate(ctx context.Context, opts gen.Options, req *options.Request, folder string) error {
 	writer := a.newGenWriter(opts, a.outputOptions(req).Format)
 	opts.Progress = writer.noteProgress
+	write := writer.print
+	if folder != "" {
+		if err := checkNoTestSet(folder); err != nil {
+			return err
+		}
+		write = func(jobs jobStream) error { return writer.writeTestSet(ctx, jobs, folder) }
+	}
 	if req.Batch == "" {
-		return writer.print(gen.Jobs(ctx, opts))
+		return write(gen.Jobs(ctx, opts))
 	}
 	return useClient(ctx, a.redis(), func(client *producer.Client) error {
 		batch := genBatch{app: a, client: client, opts: req.SubmitOptions(a.settings.Retention)}
 		batch.opts.Warn = a.note
-		return batch.generate(ctx, opts, writer.print)
+		return batch.generate(ctx, opts, write)
 	})
 }

@@ -39,16 +39,23 @@ func (w *genWriter) noteProgress(made int) { w.made.Store(int64(made)) }
 
 // print writes the puzzles that it gets, even when it fails to get them all.
 func (w *genWriter) print(jobs jobStream) error {
-	ctx, stop := context.WithCancel(context.Background())
-	var ticking sync.WaitGroup
-	ticking.Go(func() { repeat.Every(ctx, barGap, w.tick) })
+	stopTicking := w.startTicking()
 	err := w.writeAll(jobs)
-	stop()
-	ticking.Wait()
+	stopTicking()
 	if flushErr := w.out.Flush(); !errors.Is(err, flushErr) {
 		return errors.Join(flushErr, err)
 	}
 	return err
+}
+
+func (w *genWriter) startTicking() (stop func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var ticking sync.WaitGroup
+	ticking.Go(func() { repeat.Every(ctx, barGap, w.tick) })
+	return func() {
+		cancel()
+		ticking.Wait()
+	}
 }
 
 func (w *genWriter) tick() {

@@ -50,14 +50,25 @@ func AppendAnswer(dst []byte, r *tasks.Result, problem *grid.Problem) []byte {
 	return append(dst, '\n')
 }
 
-// AppendInput appends a whole judge input that holds one puzzle, or nothing if
-// the puzzle has no board.
-func AppendInput(dst []byte, p solver.Puzzle) []byte {
-	if len(p.Cells) == 0 {
+// AppendInput appends a whole judge input that holds some cases of one kind, or nothing if the first has no board.
+func AppendInput(dst []byte, cases ...solver.Puzzle) []byte {
+	if len(cases) == 0 || len(cases[0].Cells) == 0 {
 		return dst
 	}
-	dst = AppendCount(dst, p.Kind, 1)
-	return AppendCase(dst, p)
+	dst = AppendCount(dst, cases[0].Kind, len(cases))
+	for _, p := range cases {
+		dst = AppendCase(dst, p)
+	}
+	return dst
+}
+
+// CasesPerInput returns how many cases go into one input for a kind's judge. Where there may be several, it is enough
+// to show state that a program keeps between them, and few enough for a program that has a table of them.
+func CasesPerInput(kind *grid.Kind) int {
+	if kind.Judge.Counted {
+		return 10
+	}
+	return 1
 }
 
 // AppendCount appends the line with the number of cases, if the kind's judge sends one.
