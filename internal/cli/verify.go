@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,7 +15,7 @@ import (
 func (a *app) verifyCommand() *cobra.Command {
 	var req options.Request
 	var inline bool
-	program := verify.Program{TimeLimit: 2 * time.Second}
+	program := defaultProgram
 	cmd := &cobra.Command{
 		Use:   "verify PUZZLES [ANSWERS]",
 		Short: "Check someone's answers, or find a board that their program gets wrong",
@@ -25,8 +24,8 @@ func (a *app) verifyCommand() *cobra.Command {
 ANSWERS is judge output, matched by position, or JSON Lines of "name" with "path",
 "moves" or "status". Without it, standard input is read.
 
-With --run, a program gets each puzzle as judge input, in a process of its own.
-Standard output is then the smallest board that it gets wrong.
+With --run, a program gets the puzzles as judge input: one to a process, or ten where
+the judge sends many. Standard output is then an input that it gets wrong, shrunk.
 
 With --inline [FILE], each JSON line is a puzzle with its attempt, and gets one
 JSON verdict line at once. The input may be a pipe that stays open.`,

@@ -20,6 +20,18 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
+func collectTrials(t *testing.T, trials iter.Seq2[verify.Trial, error]) (all []verify.Trial, reasons string) {
+	t.Helper()
+	for trial, err := range trials {
+		if err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, trial)
+		reasons += " " + string(trial.Reason)
+	}
+	return all, strings.TrimSpace(reasons)
+}
+
 func TestProgramVerdicts(t *testing.T) {
 	for _, test := range []struct{ command, puzzles, want, detail string }{
 		{
@@ -44,7 +56,7 @@ func TestProgramVerdicts(t *testing.T) {
 		},
 	} {
 		program := verify.Program{Command: test.command, TimeLimit: time.Minute}
-		all, got := collect(t, program.Judge(t.Context(), solved(t, test.puzzles), nil))
+		all, got := collectTrials(t, program.Judge(t.Context(), solved(t, test.puzzles), nil))
 		if got != test.want || all[0].Detail != test.detail {
 			t.Errorf("%s: got %s (%s), want %s (%s)", test.command, got, all[0].Detail, test.want, test.detail)
 		}
@@ -53,7 +65,7 @@ func TestProgramVerdicts(t *testing.T) {
 
 func TestTimeLimit(t *testing.T) {
 	program := verify.Program{Command: "sleep 600", TimeLimit: time.Millisecond}
-	_, got := collect(t, program.Judge(t.Context(), solved(t, corner), nil))
+	_, got := collectTrials(t, program.Judge(t.Context(), solved(t, corner), nil))
 	if got != "timeout" {
 		t.Errorf("got %s", got)
 	}
@@ -109,9 +121,9 @@ func (w *childWatch) expectEnded(t *testing.T) {
 }
 
 // errorsOf returns the error that comes with each verdict.
-func errorsOf(verdicts iter.Seq2[verify.Verdict, error]) []error {
+func errorsOf(trials iter.Seq2[verify.Trial, error]) []error {
 	var errs []error
-	for _, err := range verdicts {
+	for _, err := range trials {
 		errs = append(errs, err)
 	}
 	return errs
@@ -135,7 +147,7 @@ func TestChildrenEndWithTheContext(t *testing.T) {
 func TestChildrenEndWithTheProgram(t *testing.T) {
 	child := watchChild(t)
 	program := verify.Program{Command: child.spawn() + "echo 2", TimeLimit: time.Hour}
-	_, got := collect(t, program.Judge(t.Context(), solved(t, corner), nil))
+	_, got := collectTrials(t, program.Judge(t.Context(), solved(t, corner), nil))
 	if got != "ok" {
 		t.Errorf("got %s", got)
 	}
