@@ -33,10 +33,13 @@ func TestGenVerifyAndShow(t *testing.T) {
 
 		{args: "verify FILE", stdin: "-1\n2 EE\n", stdout: "2 of 2 correct\n"},
 		{args: "verify FILE", stdin: "4\n2 EE\n", code: 1, stdout: `puzzle 1 (a\x1b[2J): wrongly called solvable`},
+		{args: "verify FILE", stdin: "-1\n2 EE\n7\n", code: 1, stdout: "1 of 2 correct (50.0%): 1 malformed\n"},
 		{
-			args: "verify FILE", stdin: "-1\n2 EE\n7\n",
-			code: 1, stdout: "2 of 2 correct\n", stderr: "lines after the last",
+			args: "verify FILE --attempted", stdin: `{"name":"b","answer":"EE"} {"name":"c"}`,
+			code: 1, stdout: "1 of 1 correct, but 1 answer matches no puzzle\n", stderr: `is named "c"`,
 		},
+		{args: "verify FILE --format csv", stdin: "-1\n2 EE\n", stdout: "\n2,b,true,1,ok,EE,", stderr: "2 of 2"},
+		{args: "verify FILE --format judge", code: 2, stderr: "text, jsonl or csv"},
 		{
 			args: "verify FILE --max-moves 1 --json", stdin: "-1\nIMPOSSIBLE\n",
 			stdout: `"expected_status":"over_limit"`, stderr: "2 of 2 correct",

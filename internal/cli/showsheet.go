@@ -58,7 +58,8 @@ func (v *viewer) showSheet(ctx context.Context, subject string) error {
 		return err
 	}
 	if !page.HasBoards() {
-		return fmt.Errorf("no sheet was written, since no puzzle is valid: %s", firstError)
+		return fmt.Errorf("no sheet was written, since no puzzle is valid: %s",
+			cmp.Or(firstError, "the search for its board has not finished"))
 	}
 	if err := v.writeSheet(&page); err != nil {
 		return err

@@ -71,7 +71,9 @@ var pairs = []pair{
 	{command: "solve", route: "POST /v1/solve", onlyParams: map[string]string{"source": fileHasName}},
 	{
 		command: "verify --inline", route: "POST /v1/verify",
-		onlyFlags:  withNotInline(map[string]string{"inline": "the route is always inline"}),
+		onlyFlags: withNotInline(map[string]string{
+			"inline": "the route is always inline", "format": "both write only JSON Lines",
+		}),
 		onlyParams: map[string]string{"source": fileHasName},
 	},
 	{command: "cancel b", route: "POST /v1/batches/b/cancel"},

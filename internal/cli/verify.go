@@ -1,9 +1,8 @@
 package cli
 
 import (
-	"context"
+	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -14,7 +13,7 @@ import (
 
 func (a *app) verifyCommand() *cobra.Command {
 	var req options.Request
-	var inline bool
+	var inline, attempted bool
 	program := defaultProgram
 	cmd := &cobra.Command{
 		Use:   "verify PUZZLES [ANSWERS]",
@@ -22,7 +21,8 @@ func (a *app) verifyCommand() *cobra.Command {
 		Long: `Check answers, and say why each wrong one is wrong. Any shortest path is right.
 
 ANSWERS is judge output, matched by position, or JSON Lines of "name" with "path",
-"moves" or "status". Without it, standard input is read.
+"moves", "status", or a model's whole reply as "answer". Without it, standard input
+is read. If both are folders, each NAME.in is paired with NAME.out or NAME.ans.
 
 With --run, a program gets the puzzles as judge input: one to a process, or ten where
 the judge sends many. Standard output is then an input that it gets wrong, shrunk.
@@ -38,6 +38,7 @@ JSON verdict line at once. The input may be a pipe that stays open.`,
 			}
 			return takes(1, 2)(cmd, args)
 		},
+		PreRunE: a.checkFormat(&req),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if inline {
 				return a.verifyInline(cmd, args, &req)
@@ -57,52 +58,30 @@ JSON verdict line at once. The input may be a pipe that stays open.`,
 			case puzzles == "-" && answers == "-":
 				return usageError(cmd, "the puzzles and the answers cannot both come from standard input")
 			}
-			sheet, err := a.readSheet(answers)
-			if err != nil {
-				return err
-			}
-			return a.newScore(puzzles, &req).verifySheet(cmd.Context(), sheet)
+			s := a.newScore(puzzles, &req)
+			s.attempted = attempted
+			return s.verifyFiles(cmd.Context(), puzzles, answers)
 		},
 	}
 	addFlags(cmd, req.ForSolve()...)
-	addFlags(cmd, req.RequirePathOption())
+	addFlags(cmd, req.RequirePathOption(), options.Option{
+		Name:  "format",
+		Usage: "write verdicts as `FORMAT`: text (the default, with only the wrong ones), jsonl or csv",
+		Words: []string{string(output.Text), string(output.JSONL), string(output.CSV)},
+		Set:   options.Parsed(&req.Format, parseVerdictFormat),
+	})
+	cmd.Flags().BoolVar(&attempted, "attempted", false, "leave out the puzzles that have no attempt")
 	cmd.Flags().BoolVar(&inline, "inline", false, "read lines that hold both a puzzle and its attempt")
 	addProgramFlags(cmd, &program)
 	return cmd
 }
 
-func (a *app) readSheet(path string) (*verify.Sheet, error) {
-	if path == "-" {
-		return verify.ReadSheet(a.stdin)
+func parseVerdictFormat(name string) (output.Format, error) {
+	format, err := output.ParseFormat(name)
+	if err != nil || format == output.Judge {
+		return "", errors.New("verdicts are written as text, jsonl or csv")
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return verify.ReadSheet(file)
-}
-
-// verifySheet prints what is wrong with each wrong answer, and then the total.
-func (s *score) verifySheet(ctx context.Context, sheet *verify.Sheet) error {
-	a := s.app
-	verdicts := sheet.Judge(s.solve(ctx), s.req.Problem)
-	err := s.addAll(verdicts, func(wrong *verify.Verdict) {
-		if !a.json {
-			fmt.Fprintln(s.out, verdictText(wrong, a.terminal))
-		}
-	})
-	if err != nil {
-		return err
-	}
-	if leftover := sheet.Leftover(); leftover != "" {
-		s.flawedInput.Store(true)
-		a.note(leftover)
-	}
-	if a.json {
-		return s.end(a.stderr)
-	}
-	return s.end(a.stdout)
+	return format, nil
 }
 
 func verdictText(v *verify.Verdict, onTerminal bool) string {

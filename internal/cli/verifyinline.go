@@ -10,13 +10,14 @@ import (
 	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/internal/input"
 	"github.com/puzzleq/puzzleq/internal/options"
+	"github.com/puzzleq/puzzleq/internal/output"
 	"github.com/puzzleq/puzzleq/internal/verify"
 	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
 // notInline are the flags of verify that mean nothing with --inline.
-var notInline = []string{"run", "time-limit", "concurrency"}
+var notInline = []string{"run", "time-limit", "concurrency", "attempted"}
 
 // verifyInline is verify --inline [FILE].
 func (a *app) verifyInline(cmd *cobra.Command, args []string, req *options.Request) error {
@@ -27,6 +28,9 @@ func (a *app) verifyInline(cmd *cobra.Command, args []string, req *options.Reque
 	}
 	if len(args) > 1 {
 		return usageError(cmd, "--inline takes at most one FILE, whose lines hold both puzzles and attempts")
+	}
+	if req.Format != "" && req.Format != output.JSONL {
+		return usageError(cmd, "--inline writes only JSON Lines")
 	}
 	a.json = true
 	a.bar = &bar{} // The terminal may be that of the program at the other end of the pipe.

@@ -66,7 +66,7 @@ func (s *score) verifyProgram(ctx context.Context, program verify.Program) error
 		a.note(c.advice())
 	}
 	var showErr error
-	if c.failure != nil && !a.json {
+	if c.failure != nil && s.isText() {
 		showErr = c.showFailure(ctx)
 	}
 	return cmp.Or(err, showErr, totalErr)
@@ -134,7 +134,7 @@ func (c *programCheck) advice() string {
 // showFailure describes the failure, shrinks it, and prints its input.
 func (c *programCheck) showFailure(ctx context.Context) error {
 	a := c.app
-	fmt.Fprintf(a.stderr, "The smallest is %s\n", verdictText(&c.failure.Verdict, true))
+	fmt.Fprintf(a.stderr, "The smallest is %s\n", verdictText(&c.failure.Verdict, a.stderrIsTerminal()))
 	shrunk, err := c.program.Shrink(ctx, *c.failure, c.req.Problem, c.req.MaxStates)
 	for _, remark := range remarksOn(&shrunk, c.failure) {
 		fmt.Fprintln(a.stderr, output.Printable(remark))
@@ -178,7 +178,7 @@ func (c *programCheck) validOnly(puzzles iter.Seq2[*tasks.Result, error]) iter.S
 	return func(yield func(*tasks.Result, error) bool) {
 		for result, err := range puzzles {
 			if err == nil && result.Status == tasks.Invalid {
-				c.flawedInput.Store(true)
+				c.invalid.Add(1)
 				c.app.note("skipped an invalid puzzle: " + result.Error)
 				continue
 			}

@@ -25,7 +25,7 @@ func (src *source) listFolder(folder string) error {
 	if err != nil {
 		return err
 	}
-	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return compareNatural(a.Name(), b.Name()) })
+	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return CompareNatural(a.Name(), b.Name()) })
 	// filepath.Join would clean the folder's path, and results name it as it was given.
 	const separator = string(filepath.Separator)
 	prefix := strings.TrimSuffix(folder, separator) + separator
@@ -89,8 +89,8 @@ func isHiddenOrBackup(name string) bool {
 
 func isAnswerWord(word string) bool { return slices.Contains(answerWords, word) }
 
-// compareNatural orders names with their numbers by value, in any letter case.
-func compareNatural(a, b string) int {
+// CompareNatural orders names with their numbers by value, in any letter case.
+func CompareNatural(a, b string) int {
 	a, b = strings.ToLower(a), strings.ToLower(b)
 	for a != "" && b != "" {
 		x, y := a[:1], b[:1]

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/internal/output"
 	"github.com/puzzleq/puzzleq/internal/verify/reply"
 	"github.com/puzzleq/puzzleq/solver"
@@ -174,5 +175,19 @@ func undecided(want *tasks.Result) error {
 	if want.Status != tasks.Failed {
 		return nil
 	}
-	return fmt.Errorf("cannot judge puzzle %d: %s", want.ID.Number, want.Error)
+	return &undecidedError{number: want.ID.Number, outcome: want.Outcome}
+}
+
+// An undecidedError matches solver.ErrBudget if that is its cause.
+type undecidedError struct {
+	number  int
+	outcome tasks.Outcome
+}
+
+func (e *undecidedError) Error() string {
+	return fmt.Sprintf("cannot judge puzzle %d: %s", e.number, e.outcome.Error)
+}
+
+func (e *undecidedError) Is(target error) bool {
+	return target == solver.ErrBudget && chunk.SpentBudget(&e.outcome)
 }

@@ -1,126 +1,146 @@
 package verify
 
 import (
-	"bytes"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
-	"slices"
+	"runtime"
 
-	"github.com/puzzleq/puzzleq/internal/chunk"
-	"github.com/puzzleq/puzzleq/internal/input"
-	"github.com/puzzleq/puzzleq/solver/grid"
+	"github.com/puzzleq/puzzleq/internal/ordered"
+	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// A Sheet is a file of answers, judge output or JSON, to be judged once.
-type Sheet struct {
-	lines   lines
-	answers []Attempt
-	used    map[*Attempt]bool
-	named   map[string][]int // the answers of each name that are not taken yet
+// pairsPerGroup is how many pairs a core takes at a time.
+const pairsPerGroup = 16
+
+// SheetOptions say how a file of answers is judged.
+type SheetOptions struct {
+	Judge
+	MaxStates int
+	Attempted bool // a puzzle with no answer is not solved, and gets no verdict
+	Warn      func(string)
 }
 
-// ReadSheet reads all the answers. It fails only if r does: a bad answer gets a verdict.
-func ReadSheet(r io.Reader) (*Sheet, error) {
-	decoded, err := input.Decode(r)
+// A Sheet is puzzles and a file of answers to them, in judge output or JSON. It is for one use.
+type Sheet struct {
+	SheetOptions
+	puzzles puzzleList
+	answers answerFile
+
+	unmatched      int
+	firstUnmatched string
+}
+
+// ReadSheet reads the puzzles, and the answers unless they are a regular file, which must then stay open. A bad answer
+// is no error, since it gets a verdict. Close the sheet after use.
+func ReadSheet(
+	ctx context.Context, puzzles iter.Seq2[tasks.Job, error], answers io.Reader, opts SheetOptions,
+) (*Sheet, error) {
+	s := &Sheet{SheetOptions: opts}
+	err := s.answers.load(answers)
+	if err == nil {
+		err = s.puzzles.fill(ctx, puzzles)
+	}
 	if err != nil {
-		return nil, err
-	}
-	text, err := io.ReadAll(decoded)
-	if err != nil {
-		return nil, err
-	}
-	text = bytes.TrimSpace(text)
-	if !isJSON(text) {
-		return &Sheet{used: map[*Attempt]bool{}, lines: lines(text)}, nil
-	}
-	s := &Sheet{used: map[*Attempt]bool{}, answers: parseJSON(text), named: map[string][]int{}}
-	for i := range s.answers {
-		if name := s.answers[i].name; name != "" {
-			s.named[name] = append(s.named[name], i)
-		}
+		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
-// Judge yields a verdict for each of the solved puzzles, in their order. An answer
-// goes to the puzzle of its name where both have one, and otherwise by position.
-// Where a puzzle has several answers, the others follow at the end. The problem
-// may be nil.
-func (s *Sheet) Judge(puzzles iter.Seq2[*tasks.Result, error], problem *grid.Problem) iter.Seq2[Verdict, error] {
+// Close removes the sheet's temporary files.
+func (s *Sheet) Close() error { return errors.Join(s.puzzles.Close(), s.answers.Close()) }
+
+// Puzzles returns how many there are.
+func (s *Sheet) Puzzles() int { return s.puzzles.count }
+
+// Unmatched returns how many answers had no puzzle, once all the verdicts are taken.
+func (s *Sheet) Unmatched() int { return s.unmatched }
+
+// Verdicts solves and judges on every core. It yields a verdict for each puzzle, in their order, and then one for each
+// further attempt.
+func (s *Sheet) Verdicts(ctx context.Context) iter.Seq2[Verdict, error] {
 	return func(yield func(Verdict, error) bool) {
-		judge := func(a *Attempt, want *tasks.Result) bool {
-			s.used[a] = true
-			return yield(Judge{Problem: problem}.Verdict(a, want), nil)
+		all, err := s.pairs()
+		if err != nil {
+			yield(Verdict{}, err)
+			return
 		}
-		again := map[string]tasks.Result{} // the puzzles that have further answers, by name
-		for want, err := range puzzles {
-			if err == nil {
-				err = undecided(want)
+		cores := runtime.GOMAXPROCS(0)
+		limits := ordered.Limits{Workers: cores, Lookahead: 16 * cores}
+		for group, err := range ordered.Map(ctx, s.groups(all), limits, s.newGroupJudge) {
+			for i := range group {
+				err := undecided(&group[i].Expected)
+				if !yield(group[i], err) || err != nil {
+					return
+				}
 			}
 			if err != nil {
 				yield(Verdict{}, err)
 				return
 			}
-			a := s.take(want, problem)
-			if !judge(a, want) {
+		}
+		if s.unmatched > 0 {
+			s.Warn(fmt.Sprintf("answers that match no puzzle: %d; the first %s", s.unmatched, s.firstUnmatched))
+		}
+	}
+}
+
+func (s *Sheet) pairs() (pairs, error) {
+	isJSON, err := s.answers.isJSON()
+	if err != nil || !isJSON {
+		return s.pairOutput, err
+	}
+	shared, err := s.puzzles.describeSharedNames()
+	if shared != "" {
+		s.Warn(shared)
+	}
+	return s.pairJSON(s.answers.jsonAttempts()), err
+}
+
+// groups yields the pairs that need a verdict.
+func (s *Sheet) groups(all pairs) iter.Seq2[[]pair, error] {
+	return func(yield func([]pair, error) bool) {
+		var group []pair
+		for p, err := range all {
+			if err != nil {
+				yield(nil, err)
 				return
 			}
-			if len(s.named[want.Name]) > 0 {
-				again[want.Name] = chunk.Keep(want)
-			}
-		}
-		for i := range s.answers {
-			a := &s.answers[i]
-			want, ok := again[a.name]
-			if s.used[a] || !ok {
+			if s.Attempted && p.attempt.claim == nothing {
 				continue
 			}
-			if !judge(a, &want) {
+			group = append(group, p)
+			if len(group) < pairsPerGroup {
+				continue
+			}
+			if !yield(group, nil) {
 				return
 			}
+			group = make([]pair, 0, pairsPerGroup)
 		}
+		yield(group, nil)
 	}
 }
 
-// take returns the answer to a puzzle, which claims nothing if there is none.
-func (s *Sheet) take(want *tasks.Result, problem *grid.Problem) *Attempt {
-	if s.answers == nil {
-		return new(s.lines.next(want.Puzzle.Kind, problem))
-	}
-	if queue := s.named[want.Name]; len(queue) > 0 {
-		s.named[want.Name] = queue[1:]
-		return &s.answers[queue[0]]
-	}
-	if at := want.ID.Number - 1; at < len(s.answers) {
-		a := &s.answers[at]
-		bothNamed := a.name != "" && want.Name != ""
-		if !s.used[a] && !bothNamed {
-			return a
+// newGroupJudge returns the work of one core. The verdict on a puzzle that could not be solved has only its Expected.
+func (s *Sheet) newGroupJudge() ordered.Func[[]pair, []Verdict] {
+	search := &solver.Solver{MaxStates: s.MaxStates}
+	return func(ctx context.Context, group []pair) ([]Verdict, error) {
+		verdicts := make([]Verdict, len(group))
+		for i := range group {
+			p := group[i].puzzle
+			p.solve(ctx, search)
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			verdicts[i].Expected = p.Result
+			if p.Status != tasks.Failed {
+				verdicts[i] = s.Verdict(&group[i].attempt, &p.Result)
+			}
 		}
+		return verdicts, nil
 	}
-	return &Attempt{}
-}
-
-// Leftover says what Judge found no puzzle for, if anything.
-func (s *Sheet) Leftover() string {
-	if first, _ := s.lines.cut(); first != "" {
-		return fmt.Sprintf("lines after the last puzzle's answer: %d, the first %.40q", s.lines.count(), first)
-	}
-	count, first := 0, ""
-	for i, a := range slices.Backward(s.answers) {
-		if s.used[&s.answers[i]] {
-			continue
-		}
-		count++
-		first = "has no name"
-		if a.name != "" {
-			first = fmt.Sprintf("is named %.60q", a.name)
-		}
-	}
-	if count == 0 {
-		return ""
-	}
-	return fmt.Sprintf("answers that match no puzzle: %d; the first %s", count, first)
 }

@@ -3,11 +3,15 @@ package verify_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"iter"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/iotest"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -52,14 +56,25 @@ func collect(t *testing.T, verdicts iter.Seq2[verify.Verdict, error]) (all []ver
 	return all, strings.TrimSpace(reasons)
 }
 
-func judged(t *testing.T, puzzles, answers string, number int) (all []verify.Verdict, reasons, leftover string) {
+// judged returns the verdicts, their reasons, and any warnings.
+func judged(t *testing.T, puzzles, answers string, number int) (all []verify.Verdict, reasons, warnings string) {
 	t.Helper()
-	sheet, err := verify.ReadSheet(strings.NewReader(answers))
+	return judgedWith(t, puzzles, answers, verify.SheetOptions{Judge: verify.Judge{Problem: problem(number)}})
+}
+
+func judgedWith(
+	t *testing.T, puzzles, answers string, opts verify.SheetOptions,
+) (all []verify.Verdict, reasons, warnings string) {
+	t.Helper()
+	opts.Warn = func(text string) { warnings += text }
+	jobs := input.Read("in", strings.NewReader(puzzles), input.Options{})
+	sheet, err := verify.ReadSheet(t.Context(), jobs, iotest.HalfReader(strings.NewReader(answers)), opts)
 	if err != nil {
 		t.Fatal(err)
 	}
-	all, reasons = collect(t, sheet.Judge(solved(t, puzzles), problem(number)))
-	return all, reasons, sheet.Leftover()
+	defer sheet.Close()
+	all, reasons = collect(t, sheet.Verdicts(t.Context()))
+	return all, reasons, warnings
 }
 
 // A sheetCase is some answers to some puzzles, and the reasons that they should get.
@@ -72,9 +87,9 @@ type sheetCase struct {
 func checkReasons(t *testing.T, cases []sheetCase) {
 	t.Helper()
 	for _, c := range cases {
-		_, got, leftover := judged(t, c.puzzles, c.answers, c.problem)
-		if got != c.want || leftover != "" {
-			t.Errorf("%.200q: got %q, want %q; leftover %q", c.answers, got, c.want, leftover)
+		_, got, warnings := judged(t, c.puzzles, c.answers, c.problem)
+		if got != c.want || strings.Contains(warnings, "match no puzzle") {
+			t.Errorf("%.200q: got %q, want %q; warnings %q", c.answers, got, c.want, warnings)
 		}
 	}
 }
@@ -207,15 +222,123 @@ func TestAnswersByName(t *testing.T) {
 	})
 }
 
-func TestLeftover(t *testing.T) {
-	const misnamed = `{"name":"corner","moves":2} {"name":"coroner","moves":2}`
-	for answers, want := range map[string]string{
-		"2\n5\n6\n": `lines after the last puzzle's answer: 2, the first "5"`,
-		misnamed:    `answers that match no puzzle: 1; the first is named "coroner"`,
+func TestWarnings(t *testing.T) {
+	for _, test := range []struct{ puzzles, answers, want string }{
+		{
+			corner, `{"name":"corner","moves":2} {"name":"coroner","moves":2}`,
+			`answers that match no puzzle: 1; the first is named "coroner"`,
+		},
+		{corner + haunted + corner, `{"name":"corner","moves":2}`, `puzzles 1 and 3 are both named "corner"`},
 	} {
-		if _, _, got := judged(t, corner, answers, 0); got != want {
-			t.Errorf("got %q, want %q", got, want)
+		if _, _, got := judged(t, test.puzzles, test.answers, 0); !strings.HasPrefix(got, test.want) {
+			t.Errorf("got %q, want %q", got, test.want)
 		}
+	}
+	if _, _, got := judged(t, corner+haunted+standing+standing, `{"moves":2}`, 0); got != "" {
+		t.Errorf("got the warning %q", got)
+	}
+}
+
+func TestNumberedAnswers(t *testing.T) {
+	three := strings.Repeat(corner, 3)
+	checkReasons(t, []sheetCase{
+		{puzzles: three, answers: "#1 2\n#2 -1\n#3 2", want: "ok wrong_verdict ok"},
+		{puzzles: three, answers: "Case #1: 2\ncase 2: 2\nTest case #3:\n2\n", want: "ok ok ok"},
+		{puzzles: three, answers: "#1\n2\nDR\n#2 2\nRD\n#3 2\n", problem: 15644, want: "ok ok malformed"},
+		{puzzles: three, answers: "#1 2\n#3 2\n", want: "ok missing ok"},
+		{puzzles: three, answers: "#1\n#2 2\n#3", want: "missing ok missing"},
+		{puzzles: haunted, answers: "Case #1: 2 EE\n", problem: 11451, want: "ok"},
+		{puzzles: three, answers: "2\n2\n2\njunk\n", want: "ok ok malformed"},
+	})
+}
+
+func TestFreeText(t *testing.T) {
+	const result = `"id":"local:1","status":"solved","moves":2,"path":"DR"`
+	checkReasons(t, []sheetCase{
+		{
+			puzzles: strings.Repeat(corner, 8),
+			answers: `{"answer":"DR"}
+				{"completion":"So:\n<answer>right, down</answer>","answer":"LL"}
+				{"response":[{"role":"user","content":"UU?"},{"role":"assistant","content":"Answer: DR"}]}
+				{"answer":["down","right"]}
+				{"answer":2}
+				{"moves":["D","R"]}
+				{"path":"\\boxed{D \\to R}"}
+				{"path":"DR","response":"raw text, from which the path was taken"}`,
+			want: "ok ok ok ok ok ok ok ok",
+		},
+		{
+			puzzles: strings.Repeat(corner, 8),
+			answers: `{"answer":"I would go down, then right."}
+				{"answer":"DX"}
+				{"path":"I would go down"}
+				{"path":"DX"}
+				{"answer":"unsolvable"}
+				{"completion":null}
+				{` + result + `,"completion":"LL"}
+				{` + result + `,"completion":null}`,
+			want: "malformed malformed malformed illegal_move wrong_verdict missing does_not_win missing",
+		},
+		{puzzles: bothDrop + bothDrop, answers: `{"answer":"It is impossible."} {"path":"no solution"}`, want: "ok ok"},
+		{puzzles: corner + bothDrop, answers: `{"answer":"1"} {"answer":"0"}`, problem: 13459, want: "ok ok"},
+	})
+}
+
+func TestRequirePathAndAttempted(t *testing.T) {
+	opts := verify.SheetOptions{Judge: verify.Judge{RequirePath: true}, Attempted: true, MaxStates: 100}
+	tooHard := `{"name":"hard","grid":["` + strings.Repeat("0", 200) + `"],"height":1,"width":1,` +
+		`"start":[1,1],"finish":[1,200]}` + "\n"
+	answers := `{"name":"corner","moves":2} {"name":"corner","answer":"2"} {"name":"corner","answer":"DR"}
+		{"name":"both","status":"unsolvable"}`
+	_, got, _ := judgedWith(t, corner+tooHard+bothDrop, answers, opts)
+	if want := "malformed ok malformed ok"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestScorePathAndMeta(t *testing.T) {
+	const level = `{"name":"level","grid":"#@-$.#"}` + "\n"
+	verdicts, _, _ := judged(t, corner+level, `
+		{"name":"corner","answer":"left, down, right","model":"m","meta":{"n":1}}
+		{"name":"level","id":7,"answer":"→→"}
+		{"name":"corner","answer":"=1+1","model":"-x"}`, 0)
+	got := []byte(verify.CSVHeader)
+	for _, v := range verdicts {
+		got = v.AppendCSV(got)
+	}
+	want := `number,name,correct,score,reason,path,expected_moves,expected_status,detail,meta,answer_meta
+1,corner,false,0.6666666666666666,not_shortest,LDR,2,solved,` +
+		`"the answer's path (LDR) wins in 3 moves, but our shortest path (RD) has 2 moves",,"{""model"":""m"",""n"":1}"
+2,level,true,1,ok,rR,2,solved,,,"{""id"":7}"
+1,corner,false,0,malformed,,2,solved,` +
+		`"no answer is marked in ""=1+1"", and it is not a list of moves",,"{""model"":""-x""}"
+`
+	if diff := cmp.Diff(want, string(got)); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+// Answers in order take another way through the code than the same ones with a stray first line.
+// There are enough for every part to need its temporary file.
+func TestOrderDoesNotChangeTheVerdicts(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var puzzles, answers strings.Builder
+	for i := range 3000 {
+		noise := make([]byte, 600)
+		for at := range noise {
+			noise[at] = byte(random.Uint32())
+		}
+		fmt.Fprintf(&puzzles, `{"name":"p%d","grid":["R.#B","..##",".O##"],"meta":"%x"}`+"\n", i, noise)
+		for range random.IntN(4) {
+			fmt.Fprintf(&answers, `{"name":"p%d","moves":%d,"meta":"%.200x"}`+"\n", i, 2+random.IntN(2), noise)
+		}
+	}
+	inOrder, _, _ := judged(t, puzzles.String(), answers.String(), 0)
+	inMemory, _, warnings := judged(t, puzzles.String(), `{"name":"stray"}`+"\n"+answers.String(), 0)
+	want, _ := json.Marshal(inMemory)
+	got, _ := json.Marshal(inOrder)
+	if !bytes.Equal(got, want) || len(inOrder) < 5000 || !strings.Contains(warnings, "stray") {
+		t.Errorf("%d verdicts in order differ from %d in memory; warnings %q", len(inOrder), len(inMemory), warnings)
 	}
 }
 
@@ -284,13 +407,12 @@ func FuzzSheet(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, answers string) {
-		sheet, err := verify.ReadSheet(strings.NewReader(answers))
-		if err != nil {
-			return
+		if !utf8.ValidString(answers) || strings.ContainsAny(answers, "\x00\x1f") {
+			t.Skip("it may be refused as not being text")
 		}
-		all, _ := collect(t, sheet.Judge(solved(t, corner+haunted+standing+noHole), nil))
+		all, _, _ := judged(t, corner+haunted+standing+noHole, answers, 0)
 		if _, err := json.Marshal(all); err != nil || len(all) < 4 {
-			t.Errorf("%d verdicts, %v; leftover %q", len(all), err, sheet.Leftover())
+			t.Errorf("%d verdicts, %v", len(all), err)
 		}
 	})
 }
