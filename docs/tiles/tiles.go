@@ -33,6 +33,7 @@ func kind() *grid.Kind {
 		Check:     check,
 		Rules:     &grid.Rules{Moves: slides, Won: isInOrder, Bound: distance},
 		Generate:  shuffle,
+		Vary:      slideSome,
 		UsualSide: 3,
 	}
 }
@@ -86,10 +87,17 @@ func distance(b grid.Board) int {
 // shuffle makes random moves from the solved board, so its boards can be solved.
 func shuffle(random *rand.Rand, shape grid.Shape) (grid.Board, error) {
 	b := inOrder(shape.Rows, shape.Cols)
-	for range 100 + random.IntN(2) {
+	slideAtRandom(random, b, 100+random.IntN(2))
+	return b, nil
+}
+
+// slideSome keeps a board solvable, which the swap of two tiles would not.
+func slideSome(random *rand.Rand, b grid.Board) { slideAtRandom(random, b, 1+random.IntN(8)) }
+
+func slideAtRandom(random *rand.Rand, b grid.Board, count int) {
+	for range count {
 		if moves := slides(b); len(moves) > 0 {
-			b = moves[random.IntN(len(moves))].After
+			copy(b.Cells, moves[random.IntN(len(moves))].After.Cells)
 		}
 	}
-	return b, nil
 }

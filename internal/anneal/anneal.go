@@ -24,12 +24,12 @@ var ErrNotFound = errors.New("the search found no board")
 const (
 	// runTries is the most boards in one run. Several such runs reach further than a single long one.
 	runTries = 150_000
+	// A search for a range starts with a run this short, and doubles that, since most ranges take only a lucky start.
+	firstRunTries = 100
 	// A run starts from the best of this many random boards, or of a twentieth of its tries if that is less.
 	startTries = 200
 	// At the start of a run, a change may lose up to this share of the most moves found.
 	lossDivisor = 6
-	// minStates is the least budget for solving one board.
-	minStates = 1 << 16
 )
 
 // noPath is the moves of a board that has no solution, or takes too long to solve.
@@ -70,8 +70,8 @@ func Find(ctx context.Context, s *solver.Solver, kind *grid.Kind, recipe *tasks.
 		found:     trial{moves: noPath},
 		shortest:  noPath,
 	}
-	for runsLeft := (recipe.Effort-1)/runTries + 1; !a.isOver(ctx); runsLeft-- {
-		if err := a.run(ctx, a.triesLeft/max(runsLeft, 1)); err != nil {
+	for runs := 0; !a.isOver(ctx); runs++ {
+		if err := a.run(ctx, a.triesOfRun(runs)); err != nil {
 			return grid.Board{}, err
 		}
 	}
@@ -97,6 +97,16 @@ func (a *search) isOver(ctx context.Context) bool {
 	return isSatisfied || a.triesLeft <= 0 || ctx.Err() != nil
 }
 
+// triesOfRun returns the length of the run that follows some others.
+func (a *search) triesOfRun(earlier int) int {
+	const maxDoublings = 16
+	if a.Hardest {
+		runsLeft := (a.triesLeft-1)/runTries + 1
+		return a.triesLeft / runsLeft
+	}
+	return min(firstRunTries<<min(earlier, maxDoublings), runTries, a.triesLeft)
+}
+
 // run tries about that many boards, unless the search is over sooner.
 func (a *search) run(ctx context.Context, tries int) error {
 	end := a.triesLeft - tries
@@ -104,15 +114,22 @@ func (a *search) run(ctx context.Context, tries int) error {
 	if err != nil {
 		return err
 	}
+	mostMoves := current.moves
+	states := raiseBudget(ctx, a.solver, a.puzzle(current.board), firstBudget)
 	changes := newVarier(a.kind, a.Recipe, current.board, a.rng)
 	for a.triesLeft > end && !a.isOver(ctx) {
 		board, ok := changes.vary(current.board)
 		if !ok {
 			return nil
 		}
-		next := a.try(ctx, board)
-		if a.score(next) >= a.score(current)-a.allowedLoss(a.triesLeft-end, tries) {
-			current = next
+		next := a.try(ctx, board, states)
+		if a.score(next) < a.score(current)-a.allowedLoss(a.triesLeft-end, tries) {
+			continue
+		}
+		current = next
+		if current.moves > mostMoves {
+			mostMoves = current.moves
+			states = raiseBudget(ctx, a.solver, a.puzzle(current.board), states)
 		}
 	}
 	return nil
@@ -159,7 +176,7 @@ func (a *search) bestRandom(ctx context.Context, tries int) (trial, error) {
 		if err != nil {
 			return trial{}, err
 		}
-		next := a.try(ctx, board)
+		next := a.try(ctx, board, fullBudget(a.puzzle(board)))
 		if i == 0 || a.score(next) > a.score(best) {
 			best = next
 		}
@@ -186,8 +203,9 @@ func (a *search) randomBoard() (grid.Board, error) {
 }
 
 // try solves a board, and notes it if it is the best so far that fits the recipe.
-func (a *search) try(ctx context.Context, board grid.Board) trial {
+func (a *search) try(ctx context.Context, board grid.Board, states int) trial {
 	a.triesLeft--
+	a.solver.MaxStates = states
 	t, err := a.solve(ctx, board)
 	if err != nil || t.moves == noPath {
 		return trial{board: board, moves: noPath}
@@ -206,18 +224,20 @@ func (a *search) try(ctx context.Context, board grid.Board) trial {
 }
 
 func (a *search) solve(ctx context.Context, board grid.Board) (trial, error) {
-	puzzle := solver.Puzzle{Kind: a.kind, Board: board}
-	a.solver.MaxStates = min(max(a.kind.WorkOn(board), minStates), solver.DefaultMaxStates)
+	puzzle := a.puzzle(board)
 	solution, err := a.solver.Solve(ctx, puzzle)
 	if !solution.Solvable {
 		return trial{moves: noPath}, err
 	}
 	t := trial{board: board, moves: solution.Moves(), paths: 1}
 	if a.Unique {
+		a.solver.MaxStates = fullBudget(puzzle)
 		t.paths, err = a.solver.CountPaths(ctx, puzzle, t.moves)
 	}
 	return t, err
 }
+
+func (a *search) puzzle(b grid.Board) solver.Puzzle { return solver.Puzzle{Kind: a.kind, Board: b} }
 
 func (a *search) notFoundError() error {
 	var what string

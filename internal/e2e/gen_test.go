@@ -115,6 +115,21 @@ func TestGenOnWorkersGivesUp(t *testing.T) {
 	}
 }
 
+func TestGenThatRunsOutOfBoardsTouchesNoOtherBatch(t *testing.T) {
+	u, _ := setUp(t)
+	u.write("boards.txt", easyBoard)
+	u.submit()
+	args := strings.Fields("gen marble --size 4 --distinct --count 100 --tries 500")
+	u.want(2, inBatch(args)...).says("other input")
+	if state := u.status().State; state == tasks.StateCanceled {
+		t.Errorf("the other batch is %s", state)
+	}
+
+	u.worker()
+	here := u.want(2, args...).says("few boards of this shape are left")
+	u.want(2, append(args, "--batch", "own")...).says(strings.TrimSpace(here.err.String())).prints(here.out.String())
+}
+
 func TestALongSearchShowsItsBar(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, nowhere(t))

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 
 	"github.com/puzzleq/puzzleq/solver"
@@ -17,129 +16,146 @@ const maxRepeats = 100
 // ErrCanceled means that the queue canceled a job.
 var ErrCanceled = errors.New("the batch was canceled")
 
-// recipesAfter yields a job for each of the plan's boards after the first few.
-func (p *plan) recipesAfter(made int) iter.Seq2[tasks.Job, error] {
-	return func(yield func(tasks.Job, error) bool) {
-		for number := made + 1; number <= p.total; number++ {
-			if !yield(p.recipeJob(number, 0), nil) {
-				return
-			}
-		}
-	}
-}
-
-// recipeJob returns an attempt at a board. With Each, a search is numbered within its length, so that it finds the
-// same board whatever the other lengths are.
-func (p *plan) recipeJob(number, attempt int) tasks.Job {
-	size := p.size()
-	recipe := &tasks.Recipe{
-		Seed: p.Seed, Number: number, Attempt: attempt,
-		Rows: size.Rows, Cols: size.Cols, Density: p.Density, Maze: p.Maze,
-		Moves: *p.Moves, Unique: p.Unique, Hardest: p.Hardest, Effort: p.effort,
-	}
-	if p.Each {
-		moves := p.Moves.Min + (number-1)/p.Count
-		recipe.Moves = tasks.Range{Min: moves, Max: moves}
-		recipe.Number = (number-1)%p.Count + 1
-	}
-	job := p.job(number, solver.Puzzle{Kind: p.Kind})
-	job.Recipe = recipe
-	return job
-}
-
-// numberOf returns the number of the board that a recipe is for.
-func (p *plan) numberOf(recipe *tasks.Recipe) int {
-	if p.Each {
-		return (recipe.Moves.Min-p.Moves.Min)*p.Count + recipe.Number
-	}
-	return recipe.Number
-}
-
 // A collector turns the results of a queue into the plan's boards. A search that repeats a board gets another attempt,
 // which goes to the end of the queue. Results come in order, so the queue gets the same jobs every time.
 type collector struct {
 	*plan
-	seen     *boardSet
-	attempts *backlog
+	seen *boardSet
 
-	yielded int
-	kept    map[int]tasks.Job // by number: boards that wait for an earlier one
-	repeats int               // in a row
+	wanted, yielded int
+	kept            map[int]tasks.Job // by number: boards that wait for an earlier one
+	repeated        map[int]tasks.Job // by number: further attempts that have no result yet
+	repeats         int               // in a row
 }
 
 // newCollector takes how many boards have been yielded already.
 func newCollector(p *plan, seen *boardSet, yielded int) *collector {
-	return &collector{plan: p, seen: seen, attempts: newBacklog(), yielded: yielded, kept: map[int]tasks.Job{}}
+	return &collector{
+		plan: p, seen: seen, wanted: p.total, yielded: yielded,
+		kept: map[int]tasks.Job{}, repeated: map[int]tasks.Job{},
+	}
 }
 
-// collect gives a queue the first job for each board that is still to come, and yields the boards in order.
-func (c *collector) collect(
-	ctx context.Context, queue Queue, first iter.Seq2[tasks.Job, error], yield func(tasks.Job, error) bool,
-) {
+// errStopped means that the consumer wants no more boards.
+var errStopped = errors.New("stopped")
+
+// collect gives a queue a job for each board that is still to come, and yields the boards in order. If a search fails,
+// it still yields all the boards before that one, and then gives up.
+func (c *collector) collect(ctx context.Context, queue Queue, jobs jobStream, yield func(tasks.Job, error) bool) {
+	failed, err := c.collectUntilFailure(ctx, queue, jobs, yield)
+	for err == nil && failed != nil {
+		cause := failed.Error
+		c.wanted = c.numberOf(failed.Recipe) - 1
+		// Their attempts are behind all the later searches in the queue, so they are made here.
+		failed, err = c.collectUntilFailure(ctx, solveHere, c.wantedAttempts(), yield)
+		if err == nil && failed == nil {
+			err = c.giveUpError(c.yielded, cause)
+		}
+	}
+	if err != nil && !errors.Is(err, errStopped) {
+		yield(tasks.Job{}, err)
+	}
+}
+
+func (c *collector) wantedAttempts() jobStream {
+	var jobs []tasks.Job
+	for number := c.yielded + 1; number <= c.wanted; number++ {
+		if job, ok := c.repeated[number]; ok {
+			jobs = append(jobs, job)
+		}
+	}
+	return func(yield func(tasks.Job, error) bool) {
+		for _, job := range jobs {
+			if !yield(job, nil) {
+				return
+			}
+		}
+	}
+}
+
+// collectUntilFailure returns the first search that finds no board, if there is one. If the jobs end with ErrGaveUp,
+// it returns that after all their boards.
+func (c *collector) collectUntilFailure(
+	ctx context.Context, queue Queue, first jobStream, yield func(tasks.Job, error) bool,
+) (failed *tasks.Result, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	if !c.Distinct || c.Moves == nil {
-		c.attempts.close()
+	attempts := newBacklog()
+	mayRepeat := c.Distinct && c.Moves != nil
+	if !mayRepeat || c.yielded == c.wanted {
+		attempts.close()
 	}
+	gaveUp := make(chan error, 1)
 	jobs := func(yield func(tasks.Job, error) bool) {
 		for job, err := range first {
+			if errors.Is(err, ErrGaveUp) {
+				gaveUp <- err
+				return
+			}
 			if !yield(job, err) || err != nil {
 				return
 			}
 		}
-		c.attempts.drain(ctx, yield)
+		attempts.drain(ctx, yield)
 	}
 	for result, err := range queue(ctx, jobs) {
-		if err == nil {
-			err = c.consider(result)
+		switch {
+		case err != nil:
+			return nil, err
+		case result.Status == tasks.Canceled:
+			return nil, ErrCanceled
+		case result.Recipe != nil && !result.Status.HasPath():
+			return new(*result), nil
 		}
-		if err != nil {
-			yield(tasks.Job{}, err)
-			return
+		if err := c.consider(result, attempts); err != nil {
+			return nil, err
 		}
 		c.Progress(c.yielded + len(c.kept))
 		if !c.yieldKept(yield) {
-			return
+			return nil, errStopped
 		}
-		if c.yielded == c.total {
-			c.attempts.close()
+		if c.yielded == c.wanted {
+			attempts.close()
 		}
 	}
+	select {
+	case err = <-gaveUp:
+	default:
+	}
+	return nil, err
 }
 
-func (c *collector) consider(result *tasks.Result) error {
+func (c *collector) consider(result *tasks.Result, attempts *backlog) error {
 	puzzle := result.Puzzle
 	puzzle.Board = puzzle.Clone()
 	puzzle.Params = slices.Clone(puzzle.Params)
-	recipe := result.Recipe
-	switch {
-	case result.Status == tasks.Canceled:
-		return ErrCanceled
+	switch recipe := result.Recipe; {
 	case recipe == nil: // It came by chance, ahead of all searches, and is in seen already.
 		c.keep(result.ID.Number, puzzle)
-	case !result.Status.HasPath():
-		return c.giveUpError(c.yielded, result.Error)
 	case c.seen.add(puzzle.Board):
 		c.keep(c.numberOf(recipe), puzzle)
 	default:
-		return c.tryAgain(recipe)
+		return c.tryAgain(recipe, attempts)
 	}
 	return nil
 }
 
 func (c *collector) keep(number int, puzzle solver.Puzzle) {
 	c.kept[number] = c.job(number, puzzle)
+	delete(c.repeated, number)
 	c.repeats = 0
 }
 
-func (c *collector) tryAgain(recipe *tasks.Recipe) error {
+func (c *collector) tryAgain(recipe *tasks.Recipe, attempts *backlog) error {
 	c.repeats++
 	if c.repeats == maxRepeats {
 		why := fmt.Sprintf("%d searches in a row found no new board of %s moves; few of this shape are left",
 			maxRepeats, recipe.Moves)
 		return c.giveUpError(c.yielded, why)
 	}
-	c.attempts.add(c.recipeJob(c.numberOf(recipe), recipe.Attempt+1))
+	number := c.numberOf(recipe)
+	c.repeated[number] = c.recipeJob(number, recipe.Attempt+1)
+	attempts.add(c.repeated[number])
 	return nil
 }
 

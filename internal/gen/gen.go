@@ -14,6 +14,8 @@ import (
 // ErrGaveUp means that too many boards in a row were not what was asked for.
 var ErrGaveUp = errors.New("gave up")
 
+type jobStream = iter.Seq2[tasks.Job, error]
+
 // A Queue yields the result of each job, in order and with its board. It reads the jobs on a goroutine of its own,
 // and yields a result without waiting for later jobs, since those may depend on it.
 type Queue func(context.Context, iter.Seq2[tasks.Job, error]) iter.Seq2[*tasks.Result, error]

@@ -84,9 +84,11 @@ func (o *Options) check() error {
 		return fmt.Errorf("%w count %d: ask for at least 1 board", tasks.ErrInvalid, o.Count)
 	case o.Each && o.Hardest:
 		return fmt.Errorf("%w options: ask for the hardest boards or for each length, not both", tasks.ErrInvalid)
-	case o.Each && (o.Moves == nil || o.Moves.Max > math.MaxInt32/o.Count):
+	case o.Each && (o.Moves == nil || o.Moves.Max == math.MaxInt):
 		return fmt.Errorf("%w range of moves: boards of each length need one with both ends, such as 5..20",
 			tasks.ErrInvalid)
+	case o.Each && o.Moves.Max-o.Moves.Min >= math.MaxInt32/o.Count:
+		return fmt.Errorf("%w count: that many for each length are over %d boards", tasks.ErrInvalid, math.MaxInt32)
 	case o.Effort > 0 && !o.needsSolving():
 		return fmt.Errorf("%w effort: there is nothing to search for; ask for the hardest boards or a range of moves",
 			tasks.ErrInvalid)

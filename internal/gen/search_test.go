@@ -86,6 +86,17 @@ func transposed(square []byte, side int) []byte {
 	return image
 }
 
+// Boards this small repeat, and none takes 12 moves.
+func TestGivingUpKeepsAllEarlierBoards(t *testing.T) {
+	opts := gen.Options{
+		Kind: kind(t, "marble"), Count: 6, Size: size(t, "5"), Each: true, NoMirrors: true, Effort: 3000,
+		Moves: &tasks.Range{Min: 2, Max: 12},
+	}
+	if made, err := lastError(t.Context(), opts); made < 30 || !errors.Is(err, gen.ErrGaveUp) {
+		t.Errorf("made %d, then %v", made, err)
+	}
+}
+
 func lines(t *testing.T, jobs iter.Seq2[tasks.Job, error]) []string {
 	t.Helper()
 	var all []string
