@@ -366,7 +366,10 @@ func TestReplayByRules(t *testing.T) {
 		{sokoban, "Rr", "true <nil>"},
 		{sokoban, "r", "false <nil>"},
 		{sokoban, "l", "false illegal at move 1: l is not allowed there: the player would walk into a wall"},
-		{puzzle(t, "sokoban", "#.@$#"), "R", "false illegal at move 1: R is not allowed there: the box would hit a wall"},
+		{
+			puzzle(t, "sokoban", "#.@$#"), "R",
+			"false illegal at move 1: R is not allowed there: the box would hit a wall",
+		},
 		{
 			puzzle(t, "sokoban", "#@$$..#"), "r",
 			"false illegal at move 1: r is not allowed there: the box would hit another box",

@@ -98,11 +98,12 @@ func (s *score) write(v *verify.Verdict) error {
 	var row []byte
 	switch s.format {
 	case output.JSONL:
-		object, err := v.MarshalJSON()
+		var err error
+		row, err = v.MarshalJSON()
 		if err != nil {
 			return err
 		}
-		row = append(object, '\n')
+		row = append(row, '\n')
 	case output.CSV:
 		if s.total == 0 {
 			row = []byte(verify.CSVHeader)

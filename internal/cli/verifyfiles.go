@@ -66,9 +66,9 @@ func (s *score) addTestSet(ctx context.Context, inputFolder, answerFolder string
 			return fmt.Errorf("test %s: %w", test.Input, err)
 		}
 	}
-	if len(set.Orphans) > 0 {
-		s.unmatched += len(set.Orphans)
-		s.app.note(fmt.Sprintf("files of answers with no .in file: %d; the first is %s", len(set.Orphans), set.Orphans[0]))
+	if count := len(set.Orphans); count > 0 {
+		s.unmatched += count
+		s.app.note(fmt.Sprintf("files of answers with no .in file: %d; the first is %s", count, set.Orphans[0]))
 	}
 	return nil
 }

@@ -153,7 +153,8 @@ func (v *Verdict) judgePath(a *Attempt) {
 	case want.Status != tasks.Solved:
 		v.Reason, v.Detail = WrongVerdict, "wrongly called solvable: "+truth(want)
 	case length > want.Moves():
-		v.Reason, v.Detail = NotShortest, fmt.Sprintf("%s wins in %s, but %s", theirs, output.Moves(length), truth(want))
+		v.Reason = NotShortest
+		v.Detail = fmt.Sprintf("%s wins in %s, but %s", theirs, output.Moves(length), truth(want))
 	}
 }
 

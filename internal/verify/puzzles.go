@@ -102,8 +102,9 @@ func (l *puzzleList) describeSharedNames() (string, error) {
 			continue
 		}
 		if first != 0 {
-			return fmt.Sprintf("puzzles %d and %d are both named %.60q (repeated names: %d); the answers of such a "+
-				"name go to its puzzles in order, so reordered ones are scored wrongly", first, p.ID.Number, p.Name, repeats), nil
+			const text = "puzzles %d and %d are both named %.60q (repeated names: %d); " +
+				"the answers of such a name go to its puzzles in order, so reordered ones are scored wrongly"
+			return fmt.Sprintf(text, first, p.ID.Number, p.Name, repeats), nil
 		}
 		first = p.ID.Number
 	}

@@ -110,12 +110,13 @@ func answerLines(text, lower string) []place {
 			continue
 		}
 		mark := label.FindString(line)
-		isLabel := mark != ""
-		if isLabel {
-			places = append(places, place{name: name, start: start, text: restOfLine(text, start+len(mark), end), isSure: true})
+		if mark != "" {
+			rest := restOfLine(text, start+len(mark), end)
+			places = append(places, place{name: name, start: start, text: rest, isSure: true})
 		}
 		if words := phrase.FindString(line[at:]); words != "" && at >= len(mark) {
-			places = append(places, place{name: name, start: start + at, text: restOfLine(text, start+at+len(words), end)})
+			rest := restOfLine(text, start+at+len(words), end)
+			places = append(places, place{name: name, start: start + at, text: rest})
 		}
 	}
 	return places

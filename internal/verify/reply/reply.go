@@ -38,9 +38,10 @@ func Read(text string, p solver.Puzzle) (Answer, error) {
 				strings.TrimSpace(place.text))
 		}
 	}
+	text = strings.TrimSpace(text)
 	answer, ok := parse(text, p)
 	if !ok {
-		return Answer{}, fmt.Errorf("no answer is marked in %.60q, and it is not a list of moves", strings.TrimSpace(text))
+		return Answer{}, fmt.Errorf("no answer is marked in %.60q, and it is not a list of moves", text)
 	}
 	return answer, nil
 }

@@ -61,7 +61,8 @@ func isDigit(c rune) bool { return '0' <= c && c <= '9' }
 func isNumber(word string) bool { return word != "" && runLength(word, isDigit) == len(word) }
 
 // unsolvable matches a whole answer, in lower case and with single spaces between its words.
-var unsolvable = regexp.MustCompile(`^(?:(?:it|this|there|(?:the|this) (?:puzzle|board|level|maze)) (?:is |s |has )?)?` +
+var unsolvable = regexp.MustCompile(`^` +
+	`(?:(?:it|this|there|(?:the|this) (?:puzzle|board|level|maze)) (?:is |s |has )?)?` +
 	`(?:unsolvable|unwinnable|impossible|infeasible|none|not (?:solvable|possible)|(?:cannot|can t) be solved|` +
 	`no (?:valid |possible )?(?:solutions?|path))(?: exists| to solve| is possible)?$`)
 
