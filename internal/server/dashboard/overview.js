@@ -30,13 +30,14 @@ function batchList(batches) {
 
 function workerRow(worker) {
   const busyPercent = (100 * worker.busy) / worker.concurrency;
+  const process = `${worker.host} · pid ${worker.pid}`;
   return h("li", {},
     h("div", {},
-      h("b", { title: worker.id }, worker.host),
-      h("small", {}, `pid ${worker.pid} · ${plural(worker.jobs, "job")}`)),
+      h("b", { title: worker.id }, worker.id),
+      h("small", { title: process }, process)),
     h("div.number", {},
       h("b", {}, `${compact(worker.jobs_per_second)}/s`),
-      h("small", {}, `${worker.busy} of ${worker.concurrency} busy`)),
+      h("small", {}, `${plural(worker.jobs, "job")} · ${worker.busy} of ${worker.concurrency} busy`)),
     h("div.progress", {}, h("i", { "data-tone": "running", style: `width: ${busyPercent}%` })));
 }
 
