@@ -36,7 +36,7 @@ compose-test:
 BENCH := go test -tags compose -run '^$$' -benchtime 1x -timeout 1h ./internal/e2e -bench
 
 bench:
-	$(BENCH) 'Solver|Pipeline|Run|Latency|Capacity|Collections|Batches|Link|Gen|Reward'
+	$(BENCH) 'Solver|Pipeline|Run|Latency|Capacity|Collections|Batches|Link|Gen|Reward|Memory'
 
 bench-large:
 	$(BENCH) Large

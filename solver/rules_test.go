@@ -29,7 +29,8 @@ func TestUnchangedKindsKeepTheirNames(t *testing.T) {
 
 // It goes through the fields by reflection, so that a new one cannot be forgotten.
 func TestEachChangedRuleIsFound(t *testing.T) {
-	notRules := strings.Fields("Name Judge WhyNot Work Generate UsualSide Vary Tidy Mirrors ReadText WriteText")
+	notRules := strings.Fields(`Name Judge WhyNot Work Generate UsualSide Vary Tidy Mirrors Longest ParamsWithout
+		ReadText WriteText`)
 	for field := range reflect.TypeFor[grid.Kind]().Fields() {
 		kind := rectangle.Kind()
 		if field.Name == "Rules" {

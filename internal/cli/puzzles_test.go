@@ -38,6 +38,9 @@ func TestGenVerifyAndShow(t *testing.T) {
 			args: "verify FILE --attempted", stdin: `{"name":"b","answer":"EE"} {"name":"c"}`,
 			code: 1, stdout: "1 of 1 correct, but 1 answer matches no puzzle\n", stderr: `is named "c"`,
 		},
+		{args: "verify FILE --attempted", code: 1, stdout: "0 of 0 correct, but no puzzle has an attempt\n"},
+		{args: "verify FILE", stdin: `{"name":"b","path":"eé"}`, code: 1, stdout: `"é"`},
+		{args: "verify FILE --run exit --require-path", code: 2, stderr: "cannot go with"},
 		{args: "verify FILE --format csv", stdin: "-1\n2 EE\n", stdout: "\n2,b,true,1,ok,EE,", stderr: "2 of 2"},
 		{args: "verify FILE --format judge", code: 2, stderr: "text, jsonl or csv"},
 		{

@@ -141,6 +141,9 @@ func (s *score) text() (string, bool) {
 	if wrong != nil {
 		text = fmt.Sprintf("%s (%s): %s", text, percentText(correct, s.total), strings.Join(wrong, ", "))
 	}
+	if s.attempted && s.total == 0 {
+		others = append(others, "no puzzle has an attempt")
+	}
 	if s.unmatched > 0 {
 		others = append(others, countOf(s.unmatched, "answer matches", "answers match")+" no puzzle")
 	}

@@ -51,6 +51,8 @@ JSON verdict line at once. The input may be a pipe that stays open.`,
 			switch {
 			case hasProgram && (len(args) > 1 || program.Command == ""):
 				return usageError(cmd, "--run takes a command, in quotes if it has spaces, and no ANSWERS")
+			case hasProgram && req.RequirePath:
+				return usageError(cmd, "--run cannot go with --require-path: --problem says whether a path is needed")
 			case program.TimeLimit == 0:
 				return usageError(cmd, "--time-limit must be more than 0")
 			case hasProgram:

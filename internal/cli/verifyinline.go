@@ -17,7 +17,7 @@ import (
 )
 
 // notInline are the flags of verify that mean nothing with --inline.
-var notInline = []string{"run", "time-limit", "concurrency", "attempted"}
+var notInline = []string{"run", "time-limit", "concurrency", "shrink", "attempted"}
 
 // verifyInline is verify --inline [FILE].
 func (a *app) verifyInline(cmd *cobra.Command, args []string, req *options.Request) error {

@@ -19,7 +19,8 @@ import (
 type claim uint8
 
 const (
-	nothing claim = iota
+	nothing   claim = iota
+	nullReply       // unlike nothing, it counts as an attempt
 	garbled
 	solvable
 	unsolvable // within the move limit
@@ -32,6 +33,7 @@ type Attempt struct {
 	claim             claim
 	hasMoves, hasPath bool
 	isLoose           bool // its path may be in any of the forms that a reply may use
+	hasUnreadReply    bool // its line has free text too, which the claim outranks
 	moves             int
 	path              string
 	reply             string
@@ -47,11 +49,10 @@ func garbledf(format string, args ...any) Attempt {
 func notAnObject(text []byte) Attempt { return garbledf("%.40q is not a JSON object", text) }
 
 // ParseAttempt reads a JSON object, with its keys in any letter case, and keeps no reference to it. Its free text
-// counts only if it has no other answer, or if that other one is a result's own.
+// counts only if it has no other answer, or if that may be the true one: it is a result, or it holds its puzzle.
 func ParseAttempt(object loosejson.Value) Attempt { return parseObject(object, false) }
 
-// ParseInlineAttempt is ParseAttempt for an object that also holds its puzzle. Any path there may be the true one of
-// a data set, so free text always outranks it.
+// ParseInlineAttempt is ParseAttempt for an object that is known to hold its puzzle.
 func ParseInlineAttempt(object loosejson.Value) Attempt { return parseObject(object, true) }
 
 func parseObject(object loosejson.Value, isInline bool) Attempt {
@@ -59,23 +60,29 @@ func parseObject(object loosejson.Value, isInline bool) Attempt {
 		return notAnObject(object)
 	}
 	f := fields(slices.Collect(object.Members))
-	status, moves, path := f.take("status"), f.take("moves"), f.take("path")
+	replyKey := f.replyKey()
+	var status loosejson.Value
+	if replyKey == "" || isKnownStatus(f.peek("status")) { // Beside a reply, it may be that of a model's API.
+		status = f.take("status")
+	}
+	moves, path := f.take("moves"), f.take("path")
 	isResult := isGiven(status) && isJobID(f.peek("id"))
 	if isResult {
 		f.drop("id", "kind", "paths", "error", "source")
 	}
-	if isInline || f.peek("grid") != nil {
+	holdsPuzzle := isInline || f.peek("grid") != nil
+	if holdsPuzzle {
 		f.dropPuzzle()
 	}
 
 	a := parseClaim(status, moves, path)
 	hasOwnClaim := isGiven(status) || isGiven(moves) || isGiven(path)
-	if isInline || isResult || !hasOwnClaim {
-		if text := f.takeFirst("completion", "response", "answer"); isGiven(text) {
-			a = Attempt{claim: inReply, reply: textOf(text)}
-		} else if text != nil {
-			a = Attempt{}
-		}
+	switch {
+	case replyKey == "":
+	case hasOwnClaim && !holdsPuzzle && !isResult:
+		a.hasUnreadReply = isGiven(f.peek(replyKey))
+	default:
+		a = parseReply(f.take(replyKey))
 	}
 	name := f.takeFirst("name", "id") // As in puzzles, an id serves as the name.
 	if isGiven(name) {
@@ -121,6 +128,22 @@ func (f *fields) takeFirst(keys ...string) loosejson.Value {
 	return found
 }
 
+// replyKey returns the key of the free text, or "" if there is none. A completion or a response that is null still
+// outranks an answer, which in a data set is often the true one.
+func (f *fields) replyKey() string {
+	switch {
+	case isGiven(f.peek("completion")):
+		return "completion"
+	case f.peek("response") != nil:
+		return "response"
+	case f.peek("completion") != nil:
+		return "completion"
+	case f.peek("answer") != nil:
+		return "answer"
+	}
+	return ""
+}
+
 func (f *fields) drop(keys ...string) {
 	for _, key := range keys {
 		f.take(key)
@@ -148,6 +171,17 @@ func isJobID(id loosejson.Value) bool {
 	}
 	_, err := tasks.ParseJobID(string(id.Text()))
 	return err == nil
+}
+
+func isKnownStatus(status loosejson.Value) bool {
+	return !isGiven(status) || isStatus(string(status.Text())) || bytes.EqualFold(status.Text(), []byte("impossible"))
+}
+
+func parseReply(text loosejson.Value) Attempt {
+	if text.IsNull() {
+		return Attempt{claim: nullReply}
+	}
+	return Attempt{claim: inReply, reply: textOf(text)}
 }
 
 // textOf returns the content of a string or a chat message, the last of a list of messages, or a list of moves.

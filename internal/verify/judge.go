@@ -108,6 +108,8 @@ func (j Judge) judgeClaim(a *Attempt, want *tasks.Result) (Reason, string) {
 	switch {
 	case a.claim == nothing:
 		return Missing, "no answer"
+	case a.claim == nullReply:
+		return Missing, "the reply is null"
 	case a.claim == invalid && want.Status == tasks.Invalid:
 		return OK, ""
 	case want.Status == tasks.Invalid:

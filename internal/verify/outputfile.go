@@ -41,6 +41,9 @@ func (o *outputFile) next(number int, kind *grid.Kind, problem *grid.Problem) At
 	}
 	rest := lines(strings.Join(own, "\n"))
 	a := rest.next(kind, problem)
+	if label := o.ahead[0].number; label != 0 && label < number {
+		a = garbledf("the answer in its place is numbered %d", label)
+	}
 	o.ahead = o.ahead[len(own)-rest.count():]
 	return a
 }

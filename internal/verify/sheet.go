@@ -7,6 +7,7 @@ import (
 	"io"
 	"iter"
 	"runtime"
+	"sync/atomic"
 
 	"github.com/puzzleq/puzzleq/internal/ordered"
 	"github.com/puzzleq/puzzleq/solver"
@@ -32,6 +33,7 @@ type Sheet struct {
 
 	unmatched      int
 	firstUnmatched string
+	unreadReplies  atomic.Int64 // counted on another goroutine
 }
 
 // ReadSheet reads the puzzles, and the answers unless they are a regular file, which must then stay open. A bad answer
@@ -85,6 +87,10 @@ func (s *Sheet) Verdicts(ctx context.Context) iter.Seq2[Verdict, error] {
 		if s.unmatched > 0 {
 			s.Warn(fmt.Sprintf("answers that match no puzzle: %d; the first %s", s.unmatched, s.firstUnmatched))
 		}
+		if count := s.unreadReplies.Load(); count > 0 {
+			s.Warn(fmt.Sprintf("replies that were not read, because their lines have a path, moves or a status: %d; "+
+				"remove those fields if they are not the attempt's own", count))
+		}
 	}
 }
 
@@ -94,10 +100,11 @@ func (s *Sheet) pairs() (pairs, error) {
 		return s.pairOutput, err
 	}
 	shared, err := s.puzzles.describeSharedNames()
-	if shared != "" {
-		s.Warn(shared)
+	if shared == "" {
+		return s.pairJSON(s.answers.jsonAttempts()), err
 	}
-	return s.pairJSON(s.answers.jsonAttempts()), err
+	s.Warn(shared)
+	return func(yield func(pair, error) bool) { s.pairInMemory(s.answers.jsonAttempts(), yield) }, err
 }
 
 // groups yields the pairs that need a verdict.
@@ -111,6 +118,9 @@ func (s *Sheet) groups(all pairs) iter.Seq2[[]pair, error] {
 			}
 			if s.Attempted && p.attempt.claim == nothing {
 				continue
+			}
+			if p.attempt.hasUnreadReply {
+				s.unreadReplies.Add(1)
 			}
 			group = append(group, p)
 			if len(group) < pairsPerGroup {

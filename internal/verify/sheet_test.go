@@ -218,6 +218,11 @@ func TestAnswersByName(t *testing.T) {
 			answers: `{"name":"corner","moves":2} {"name":"corner","moves":1}`,
 			want:    "ok wrong_count",
 		},
+		{
+			puzzles: corner + haunted + corner,
+			answers: `{"name":"corner","moves":2} {"name":"corner","moves":1} {"name":"haunted","moves":2}`,
+			want:    "ok ok wrong_count",
+		},
 		{puzzles: standing, answers: `{"name":"any","moves":0}`, want: "ok"},
 	})
 }
@@ -229,6 +234,7 @@ func TestWarnings(t *testing.T) {
 			`answers that match no puzzle: 1; the first is named "coroner"`,
 		},
 		{corner + haunted + corner, `{"name":"corner","moves":2}`, `puzzles 1 and 3 are both named "corner"`},
+		{corner, `{"path":"DR","completion":"LL"}`, `replies that were not read, because`},
 	} {
 		if _, _, got := judged(t, test.puzzles, test.answers, 0); !strings.HasPrefix(got, test.want) {
 			t.Errorf("got %q, want %q", got, test.want)
@@ -246,6 +252,8 @@ func TestNumberedAnswers(t *testing.T) {
 		{puzzles: three, answers: "Case #1: 2\ncase 2: 2\nTest case #3:\n2\n", want: "ok ok ok"},
 		{puzzles: three, answers: "#1\n2\nDR\n#2 2\nRD\n#3 2\n", problem: 15644, want: "ok ok malformed"},
 		{puzzles: three, answers: "#1 2\n#3 2\n", want: "ok missing ok"},
+		{puzzles: three, answers: "#1 2\n#1 2\n#3 2\n", want: "ok malformed ok"},
+		{puzzles: three, answers: "#2 2\n#1 2\n", want: "missing ok malformed"},
 		{puzzles: three, answers: "#1\n#2 2\n#3", want: "missing ok missing"},
 		{puzzles: haunted, answers: "Case #1: 2 EE\n", problem: 11451, want: "ok"},
 		{puzzles: three, answers: "2\n2\n2\njunk\n", want: "ok ok malformed"},
@@ -279,6 +287,14 @@ func TestFreeText(t *testing.T) {
 				{` + result + `,"completion":null}`,
 			want: "malformed malformed malformed illegal_move wrong_verdict missing does_not_win missing",
 		},
+		{
+			puzzles: strings.Repeat(corner, 4),
+			answers: `{"grid":["R.#B","..##",".O##"],"path":"DR","completion":"LL"}
+				{"status":"completed","response":"DR"}
+				{"completion":null,"answer":"DR"}
+				{"completion":null,"response":"DR"}`,
+			want: "does_not_win ok missing ok",
+		},
 		{puzzles: bothDrop + bothDrop, answers: `{"answer":"It is impossible."} {"path":"no solution"}`, want: "ok ok"},
 		{puzzles: corner + bothDrop, answers: `{"answer":"1"} {"answer":"0"}`, problem: 13459, want: "ok ok"},
 	})
@@ -289,9 +305,9 @@ func TestRequirePathAndAttempted(t *testing.T) {
 	tooHard := `{"name":"hard","grid":["` + strings.Repeat("0", 200) + `"],"height":1,"width":1,` +
 		`"start":[1,1],"finish":[1,200]}` + "\n"
 	answers := `{"name":"corner","moves":2} {"name":"corner","answer":"2"} {"name":"corner","answer":"DR"}
-		{"name":"both","status":"unsolvable"}`
+		{"name":"both","status":"unsolvable"} {"name":"both","completion":null}`
 	_, got, _ := judgedWith(t, corner+tooHard+bothDrop, answers, opts)
-	if want := "malformed ok malformed ok"; got != want {
+	if want := "malformed ok malformed ok missing"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -27,9 +27,17 @@ func (k *Kind) JoinPath(moves []string) string {
 func (k *Kind) TidyPath(typed string) string {
 	path := k.JoinPath(strings.Fields(strings.ReplaceAll(typed, ",", " ")))
 	if k.Rules == nil { // With Rules, a replay takes either case itself.
-		return strings.ToUpper(path)
+		return strings.Map(upperASCII, path)
 	}
 	return path
+}
+
+// upperASCII leaves other letters as they were typed, for an error to quote.
+func upperASCII(c rune) rune {
+	if 'a' <= c && c <= 'z' {
+		return c - 'a' + 'A'
+	}
+	return c
 }
 
 // IsMoveName reports whether a path of this kind can have that name in it.

@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -23,20 +24,11 @@ var (
 	fillers = strings.Fields("then and move moves go tilt slide push step path")
 	// units may follow a number of moves.
 	units = strings.Fields("move moves tilt tilts step steps")
-
-	drawnArrows = strings.NewReplacer("^", "↑", ">", "→", "v", "↓", "<", "←")
 )
 
 // parse reports whether a text is an answer and nothing else.
 func parse(text string, p solver.Puzzle) (Answer, bool) {
-	text = spellings.Replace(text)
-	if strings.Trim(text, separators+" \t\r\n") == "-1" {
-		return Answer{Unsolvable: true}, true
-	}
-	if isDrawnArrows(text, p.Kind) {
-		text = drawnArrows.Replace(text)
-	}
-	words := splitWords(text, p.Kind.Letters == "")
+	words := withoutLead(splitWords(text, p.Kind))
 	if saysUnsolvable(words) {
 		return Answer{Unsolvable: true}, true
 	}
@@ -48,10 +40,6 @@ func parse(text string, p solver.Puzzle) (Answer, bool) {
 	answer.HasPath = true
 	answer.Path, ok = pathOf(words, p)
 	return answer, ok
-}
-
-func isDrawnArrows(text string, kind *grid.Kind) bool {
-	return strings.Trim(text, "^>v< \t\r\n"+separators) == "" && !strings.ContainsAny(kind.Letters, "vV")
 }
 
 // cutCount takes a number of moves from the start, as in "2 DL", or from the end, as in "DL (2 moves)".
@@ -79,29 +67,62 @@ func cutCount(words []string) (Answer, []string) {
 
 // pathOf reports whether the words are moves, with nothing between them but fillers and the labels of a list.
 func pathOf(words []string, p solver.Puzzle) (string, bool) {
-	hasLetters := slices.ContainsFunc(words, func(word string) bool { return strings.ContainsFunc(word, isMoveLetter) })
-	var moves []string
+	var moves forms
 	labels := 0
 	endsInMove := false
 	for len(words) > 0 {
 		move, length := nextMove(words, p)
 		word := words[0]
-		joinsMoves := word == "→" && hasLetters || word == ">"
 		switch {
-		case joinsMoves, length == 0 && slices.Contains(fillers, strings.ToLower(word)):
-			endsInMove = false
 		case length > 0:
-			moves = append(moves, move)
-			endsInMove = true
+			moves.add(word, move)
+		case word == ">", word == "→", slices.Contains(fillers, strings.ToLower(word)):
 		case word[:len(word)-1] == strconv.Itoa(labels+1) && strings.ContainsAny(word, listMarks):
 			labels++
-			endsInMove = false
 		default:
 			return "", false
 		}
+		endsInMove = length > 0
 		words = words[max(length, 1):]
 	}
-	return p.Kind.JoinPath(moves), endsInMove
+	path, agree := moves.path(p.Kind)
+	return path, agree && endsInMove
+}
+
+// forms are the moves of a text, by how they were written.
+type forms struct {
+	letters, words, arrows []string
+	hasOtherArrow          bool // than the one that also joins moves
+}
+
+func (f *forms) add(written, move string) {
+	_, isDirection := directions[strings.ToLower(written)]
+	switch {
+	case !isDirection:
+		f.letters = append(f.letters, move)
+	case isMoveLetter(rune(written[0])):
+		f.words = append(f.words, move)
+	default:
+		f.arrows = append(f.arrows, move)
+		f.hasOtherArrow = f.hasOtherArrow || written != "→"
+	}
+}
+
+// path reports whether all the forms that are used give one path, as in "D (down), L (left)".
+func (f *forms) path(kind *grid.Kind) (string, bool) {
+	path := ""
+	all := [][]string{f.letters, f.words}
+	if f.hasOtherArrow || len(f.letters)+len(f.words) == 0 {
+		all = append(all, f.arrows)
+	}
+	for _, moves := range all {
+		again := kind.JoinPath(moves)
+		path = cmp.Or(path, again)
+		if again != "" && !strings.EqualFold(again, path) {
+			return "", false
+		}
+	}
+	return path, true
 }
 
 func isMoveLetter(c rune) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }

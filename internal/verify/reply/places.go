@@ -12,13 +12,17 @@ type place struct {
 	start  int
 	text   string
 	isSure bool // the mark has no other use, so the place counts even if it holds no answer
+	isLine bool // nothing marks its end, so its text is all the rest of the reply
 }
+
+// emptyMark matches a mark that is only mentioned.
+var emptyMark = regexp.MustCompile(`<(?i:answer>\s*</answer>)|\\boxed\{\s*\}`)
 
 // markedPlaces returns the places by their starts, so that one within another comes after it.
 // Of each sort, those that can overlap are left out but for the last, which keeps the time linear.
 func markedPlaces(text string) []place {
 	lower := lowerASCII(text)
-	places := slices.Concat(tags(text, lower), box(text), codeBlocks(text), answerLines(text, lower))
+	places := slices.Concat(tags(text, lower), box(text), codeBlocks(text), lastLabel(text, lower))
 	slices.SortStableFunc(places, func(a, b place) int { return a.start - b.start })
 	return places
 }
@@ -91,50 +95,33 @@ func codeBlocks(text string) []place {
 	return places
 }
 
-var (
-	// label matches the start of a line such as "**Final answer:** DL", or all of a heading such as "## Answer".
-	label = regexp.MustCompile(`^[\s#*_>-]*(?:(?:the|my|final) )*answer[\s*_]*(?:[:：=]|$)`)
-	// phrase matches the start of "answer is DL" within a line.
-	phrase = regexp.MustCompile(`^answer[\s*_]*(?:is\b|[:：=])`)
-)
+// label matches the start of a line such as "**Final answer:** DL", or all of a heading such as "## Answer".
+var label = regexp.MustCompile(`^[\s#*_>-]*(?:(?:the|my|final) )*answer[\s*_]*(?:[:：=]|$)`)
 
-func answerLines(text, lower string) []place {
-	const name = "answer line"
-	var places []place
-	end := 0
+func lastLabel(text, lower string) []place {
+	var last []place
+	start := 0
 	for line := range strings.Lines(lower) {
-		start := end
-		end += len(line)
-		at := strings.LastIndex(line, "answer")
-		if at < 0 {
-			continue
+		if strings.Contains(line, "answer") {
+			if mark := label.FindString(line); mark != "" {
+				rest := text[start+len(mark):]
+				last = []place{{name: "answer line", start: start, text: rest, isSure: true, isLine: true}}
+			}
 		}
-		mark := label.FindString(line)
-		if mark != "" {
-			rest := restOfLine(text, start+len(mark), end)
-			places = append(places, place{name: name, start: start, text: rest, isSure: true})
-		}
-		if words := phrase.FindString(line[at:]); words != "" && at >= len(mark) {
-			rest := restOfLine(text, start+at+len(words), end)
-			places = append(places, place{name: name, start: start + at, text: rest})
-		}
+		start += len(line)
 	}
-	return places
+	return last
 }
 
-// restOfLine returns a part of a line. If that is empty but for emphasis, it returns the next paragraph instead, up to
-// any line that has the word "answer" itself.
-func restOfLine(text string, from, lineEnd int) string {
-	if rest := text[from:lineEnd]; strings.Trim(rest, "*_: \t\r\n") != "" {
-		return rest
+// phrase matches "the answer is" where it opens a sentence or a clause, and so is not doubted or supposed.
+var phrase = regexp.MustCompile(`(?:^|[\n.!?,;:])[ \t*_]*(?:(?:so|thus|therefore|hence|i think|i believe) )?` +
+	`(?:(?:the|my|our|final|correct) )*answer[ *_]*(?:is\b|[:：=])`)
+
+// afterPhrase returns what follows the last phrase, or "" if there is none.
+func afterPhrase(text string) string {
+	all := phrase.FindAllStringIndex(lowerASCII(text), -1)
+	if all == nil {
+		return ""
 	}
-	below := strings.TrimLeft(text[lineEnd:], " \t\r\n")
-	length := 0
-	for line := range strings.Lines(below) {
-		if strings.TrimSpace(line) == "" || strings.Contains(lowerASCII(line), "answer") {
-			break
-		}
-		length += len(line)
-	}
-	return below[:length]
+	return text[all[len(all)-1][1]:]
 }

@@ -6,6 +6,7 @@ package reply
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,8 +28,11 @@ func Read(text string, p solver.Puzzle) (Answer, error) {
 	if isPlainPath(text, p) {
 		return Answer{HasPath: true, Path: p.Kind.TidyPath(text)}, nil
 	}
-	text = withoutThinking(text)
+	text = emptyMark.ReplaceAllLiteralString(withoutThinking(text), "")
 	for _, place := range slices.Backward(markedPlaces(text)) {
+		if place.isLine {
+			place.text = answerLines(place.text, p)
+		}
 		answer, ok := parse(place.text, p)
 		if ok {
 			return answer, nil
@@ -41,6 +45,9 @@ func Read(text string, p solver.Puzzle) (Answer, error) {
 	text = strings.TrimSpace(text)
 	answer, ok := parse(text, p)
 	if !ok {
+		answer, ok = parse(answerLines(afterPhrase(text), p), p)
+	}
+	if !ok {
 		return Answer{}, fmt.Errorf("no answer is marked in %.60q, and it is not a list of moves", text)
 	}
 	return answer, nil
@@ -50,10 +57,38 @@ func isPlainPath(text string, p solver.Puzzle) bool {
 	return text != "" && strings.Trim(text, p.Kind.Letters) == ""
 }
 
+// withoutThinking also leaves out thinking that was cut off before its end.
 func withoutThinking(text string) string {
-	const end = "</think>"
+	const start, end = "<think>", "</think>"
 	if at := strings.LastIndex(text, end); at >= 0 {
-		return text[at+len(end):]
+		text = text[at+len(end):]
 	}
-	return text
+	before, _, _ := strings.Cut(text, start)
+	return before
+}
+
+var listItem = regexp.MustCompile(`^\s*(?:[-*•]\s|[*_]*(?i:step |move )?\d+[.):])`)
+
+// answerLines returns the first line that has words, and the lines after it that go on with its moves. A list is taken
+// to its end whatever its items hold, so that a part of it is never mistaken for the whole.
+func answerLines(text string, p solver.Puzzle) string {
+	length := 0
+	last := "" // of the lines that have words
+	for line := range strings.Lines(text) {
+		words := splitWords(line, p.Kind)
+		if len(words) > 0 {
+			continuesList := listItem.MatchString(last) && listItem.MatchString(line)
+			if last != "" && !continuesList && !areMoves(words, p) {
+				break
+			}
+			last = line
+		}
+		length += len(line)
+	}
+	return text[:length]
+}
+
+func areMoves(words []string, p solver.Puzzle) bool {
+	_, ok := pathOf(words, p)
+	return ok
 }

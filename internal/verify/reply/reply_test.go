@@ -55,25 +55,33 @@ func TestFormsOfMoves(t *testing.T) {
 			"↓←", "↓ ←", "⬇️⬅️", "v<", `\downarrow \leftarrow`, `\text{D} \to \text{L}`, `$\left[D,\,L\right]$`,
 			"**DL**", "`DL`", `["down", "left"]`, "('D', 'L')", "SW", "Path: DL", "D，L",
 			"1. Down\n2. Left", "Step 1: down\nStep 2: left", "- down\n- left", "1) D 2) L",
+			"D (down), L (left)", "DL (down, left)", "1. down ↓ 2. left ←", `{"answer": "DL"}`,
 		},
+		"RD":   {"Path: →↓", `{"moves":["→","↓"]}`, "move →, then ↓", "right (→), down (↓)"},
 		"DRL":  {"↓→←", "↓ -> → -> ←", "v><", "down, right, left"},
 		"2 DL": {"2 DL", "2\nDL", "DL (2 moves)", "2 moves: D, L"},
 		"2":    {"2", "2 moves", "2."},
 		"unsolvable": {
 			"unsolvable", "Unsolvable.", "IMPOSSIBLE", "-1", "**No solution**", "There is no solution.",
 			"The puzzle is unsolvable", "It's impossible", "not solvable", "None", `\text{unsolvable}`,
+			"-1 (unsolvable)", "Impossible (-1).", "impossible within 10 moves", `{"answer": -1}`,
 		},
 		"malformed": {
 			"", " ", "...", "DX", "D...L", `D \ldots L`, "R3", "3R x2", "right x3", "D 2", "down, then", "DL or LD",
 			"I would go down and then left", "The red marble rolls", "not unsolvable", "solvable", "news", "unsure",
 			"2. Left", "1. Down 3. Left", "maybe DL", "-2", "2.5", "99999999999999999999",
+			"D (left)", "2DL", "answer", "-1 DL",
 		},
 	})
 	check(t, "pacman", map[string][]string{
 		"EE":        {"ee", "east east", "right, right", "→→", "RR", ">>"},
 		"malformed": {"rr", "RE", "red"},
 	})
-	check(t, "sokoban", map[string][]string{"rR": {"rR", "r, R"}, "rr": {"right right", "→→"}})
+	check(t, "sokoban", map[string][]string{
+		"rR":        {"rR", "r, R", "rR (right, right)"},
+		"rr":        {"right right", "→→"},
+		"malformed": {"3UluR", "u2R"},
+	})
 	check(t, "rushhour", map[string][]string{
 		"B+2 A+2": {
 			"B+2 A+2", "B+2, A+2.", "B+2->A+2", "B+2 → A+2", "B +2, A +2", "B down 2, A right 2.", "B↓2 A→2",
@@ -105,6 +113,15 @@ func TestTheLastMarkedPlaceCounts(t *testing.T) {
 			"Answer: R\nNo.\n**Final answer:** down, left",
 			"## Answer\n\nDL\n\nRed then drops.",
 			"Answer:\n1. down\n2. left",
+			"Answer:\n\n1. down\n\n2. left\n\nThat is all.",
+			"Answer: D\nL",
+			"Answer:\nDL\nExplanation: red drops.",
+			"Answer: DL\n1. Down drops red.",
+			"Answer: the answer is DL",
+			"The answer is:\nDL\n\nGood luck!",
+			"<answer>DL</answer> Without the wall, the answer is D.",
+			`<answer>DL</answer> I have used <answer></answer>, not \boxed{}.`,
+			"Answer: DL\n<think>Or <answer>R</answer>?",
 			"İİİ, so the answer is DL.",
 			`Final answer: \boxed{DL}`,
 			"<think>Maybe <answer>R</answer>.</think>\nDL",
@@ -119,6 +136,9 @@ func TestTheLastMarkedPlaceCounts(t *testing.T) {
 			"Let me think. Down, left would do.",
 			"I cannot tell whether it is unsolvable.",
 			"<think><answer>DL</answer></think>",
+			"<think>Perhaps <answer>DL</answer>, but",
+			"I doubt that the answer is DL",
+			"Answer:\n1. down\n2. left, until blue stops\n3. up",
 			fence + "python\nprint('DL')\n" + fence,
 		},
 	})
@@ -128,6 +148,7 @@ func TestTheLastMarkedPlaceCounts(t *testing.T) {
 var units = []string{
 	"<answer>", "</answer>", "<answer>x</answer>", `\boxed{`, `\boxed{x}`, "}", "```", "```x```", "answer is ",
 	"answer is\n", "Answer:\n", "\n", " ", "down ", "1", "→", "B down 2 ", `\`, "#", "</think>",
+	"<answer> ", ", the ", "\nAnswer: D\nL", "Answer: D\n" + strings.Repeat("L\n", 1<<14),
 }
 
 // BenchmarkLinear reports how much longer a byte takes in a reply that is 16 times as long, for the worst of the units.
@@ -173,7 +194,8 @@ func FuzzRead(f *testing.F) {
 				}
 			}
 		}
-		if got := describe(reply.Read(text+"\n<answer>D L</answer>", all["marble"])); got != "DL" {
+		got := describe(reply.Read(text+"\n<answer>D L</answer>", all["marble"]))
+		if got != "DL" && !strings.Contains(text, "<think>") {
 			t.Errorf("with a tag at the end, got %q", got)
 		}
 	})
