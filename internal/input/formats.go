@@ -120,14 +120,13 @@ func (r *reader) tryWithout(kind *grid.Kind, lookedAt int) trialResult {
 		}
 		return false
 	})
-	if r.trialBuffer == nil {
-		r.trialBuffer = make([]byte, scan.BufferSize)
-	}
+	buffer := spareBuffers.Get().(*[scan.BufferSize]byte)
+	defer spareBuffers.Put(buffer)
 	reading := &r.offer.reading
 	isValid := reading.Fault == "" && solver.Puzzle{Kind: kind, Board: reading.Board}.Check() == nil
-	fork := r.scanner.Fork(r.trialBuffer)
+	fork := r.scanner.Fork(buffer[:])
 	if isValid {
-		fork = r.scanner.ForkShort(r.trialBuffer, lookedAt)
+		fork = r.scanner.ForkShort(buffer[:], lookedAt)
 	}
 	trial := newReader(side, r.name, fork)
 	trial.held = slices.Clone(r.held)

@@ -22,8 +22,7 @@ type stream struct {
 	skipped lineCount // the lines that were part of no puzzle
 	noted   lineCount // the rows with a note, where no size line confirms that they are rows
 
-	trialBuffer []byte // each trial's scanner uses it in turn
-	scratch     []byte // each board's cells in turn
+	scratch []byte // each board's cells in turn
 
 	size, rawBytes, decodedBytes int64
 	bytesSinceJob                int
