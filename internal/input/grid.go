@@ -43,7 +43,7 @@ func (r *reader) readGridOfAnyKind(rows loosejson.Value) *grid.Kind {
 	for _, own := range r.formats {
 		if isGridOf(own, lines) {
 			r.newBoard(b.line)
-			r.readOwnGrid(rows, own)
+			r.readOwnLines(lines, own)
 			return own
 		}
 	}

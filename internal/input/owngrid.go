@@ -18,6 +18,10 @@ func (r *reader) readOwnGrid(rows loosejson.Value, kind *grid.Kind) {
 		b.fail(b.line, "each row must be a string, or an array of single cells")
 		return
 	}
+	r.readOwnLines(lines, kind)
+}
+
+func (r *reader) readOwnLines(lines []string, kind *grid.Kind) {
 	plain, fault := plainBoard(lines)
 	isPlain := fault == "" && isBoardOf(kind, plain)
 	if !isPlain && kind.ReadText != nil {
