@@ -11,6 +11,7 @@ import (
 // the way need no states. A state is the player's spot and then those of the boxes, in rising order.
 type fastRules struct {
 	room
+	pushes   []uint16 // by spot: the fewest that take a lone box to any goal, or never
 	spotBits uint
 	isLost   bool // a box or a goal outside the room is unmatched
 
@@ -31,6 +32,7 @@ func newFastRules() grid.FastRules { return new(fastRules) }
 
 func (f *fastRules) Start(b grid.Board) grid.State {
 	f.survey(b)
+	f.pushes = f.pushesTo(f.spotsWith(b, hasGoal))
 	f.spotBits = uint(bits.Len(uint(f.size() - 1)))
 	f.isLost = false
 	for at, cell := range b.Cells {
@@ -126,6 +128,9 @@ func (f *fastRules) reachPushes(reach func(grid.State, int)) {
 		}
 	}
 }
+
+// isDead reports whether no box at a spot could ever be pushed to a goal. That holds for outside too.
+func (f *fastRules) isDead(at spot) bool { return f.pushes[at] == never }
 
 // withBoxMoved returns the loaded boxes in rising order, but with one of them at another spot.
 func (f *fastRules) withBoxMoved(i int, to spot) []spot {

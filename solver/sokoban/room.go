@@ -20,7 +20,6 @@ type room struct {
 	spotOf []spot    // by cell
 	cellOf []int     // by spot, as are the rest
 	next   [][4]spot // in each direction
-	pushes []uint16  // the fewest that take a lone box to any goal, or never
 }
 
 func opposite(dir int) int { return dir ^ 2 }
@@ -46,7 +45,6 @@ func (r *room) survey(b grid.Board) {
 		}
 		r.next = append(r.next, next)
 	}
-	r.pushes = r.pushesTo(r.spotsWith(b, hasGoal))
 }
 
 func (r *room) size() int { return len(r.next) }
@@ -81,9 +79,6 @@ func (r *room) pushesTo(goals []spot) []uint16 {
 	}
 	return pushes
 }
-
-// isDead reports whether no box at a spot could ever be pushed to a goal. That holds for outside too.
-func (r *room) isDead(at spot) bool { return r.pushes[at] == never }
 
 // filled returns a slice of one value, in the memory of reuse.
 func filled[T bool | uint16 | int](reuse []T, length int, value T) []T {
