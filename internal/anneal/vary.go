@@ -38,8 +38,7 @@ func newVarier(kind *grid.Kind, recipe *tasks.Recipe, first grid.Board, rng *ran
 	hasBorder := true
 	for at, cell := range first.Cells {
 		all = append(all, at)
-		row, col := at/first.Cols, at%first.Cols
-		if first.Contains(row-1, col-1) && first.Contains(row+1, col+1) {
+		if !first.OnBorder(at/first.Cols, at%first.Cols) {
 			inner = append(inner, at)
 		} else if v.roles[cell] != grid.Wall {
 			hasBorder = false

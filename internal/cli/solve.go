@@ -11,6 +11,7 @@ import (
 
 	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/internal/options"
+	"github.com/puzzleq/puzzleq/internal/repeat"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
@@ -47,7 +48,7 @@ func (r *report) addSolved(ctx context.Context, source *source, req *options.Req
 	var flushing sync.WaitGroup
 	defer flushing.Wait()
 	defer cancel()
-	flushing.Go(func() { live.keepFlushing(ctx) })
+	flushing.Go(func() { repeat.Every(ctx, flushInterval, live.flush) })
 
 	jobs := source.jobs
 	if req.CountPaths {
@@ -80,19 +81,6 @@ func (l *liveReport) add(result *tasks.Result) error {
 	return l.report.add(result)
 }
 
-func (l *liveReport) keepFlushing(ctx context.Context) {
-	ticker := time.NewTicker(flushInterval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ticker.C:
-			l.flush()
-		case <-ctx.Done():
-			return
-		}
-	}
-}
-
 // flush prints the results that are new, and shows the progress.
 func (l *liveReport) flush() {
 	l.mu.Lock()
@@ -101,9 +89,8 @@ func (l *liveReport) flush() {
 		return
 	}
 	l.flushed = l.added
-	if l.report.written > 0 { // Otherwise there would be a CSV header with no rows.
-		_ = l.report.out.Flush() // The next write or flush returns the error too.
-	}
+	_ = l.report.flush() // The next write or flush returns the error too.
+
 	if !isTyped(l.source) { // The bar would be in the way of the typing.
 		l.report.app.bar.show("solving", l.added, l.source.estimatedTotal())
 	}

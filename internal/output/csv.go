@@ -26,7 +26,7 @@ func appendCSVHeader(dst []byte, opts *Options) []byte {
 func appendCSV(dst []byte, r *tasks.Result, opts *Options) []byte {
 	dst = r.ID.Append(dst)
 	dst = append(dst, ',')
-	dst = append(dst, kindName(r)...)
+	dst = append(dst, r.KindName()...)
 	dst = append(dst, ',')
 	dst = AppendCSVText(dst, r.Name)
 	dst = append(dst, ',')
@@ -100,13 +100,6 @@ func AppendCSVText(dst []byte, text string) []byte {
 func mayBeFormula(text string) bool {
 	first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(text, unicode.IsSpace))
 	return strings.ContainsRune("=+-@＝＋－＠", first) || strings.IndexAny(text, csvControls) == 0
-}
-
-func kindName(r *tasks.Result) string {
-	if r.Puzzle.Kind == nil {
-		return ""
-	}
-	return r.Puzzle.Kind.Name
 }
 
 // source returns where a job came from, as FILE:LINE, or nothing.

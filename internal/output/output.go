@@ -39,9 +39,9 @@ type Options struct {
 	Format  Format
 	Problem *grid.Problem // whose answers Judge gives; a kind that lacks it uses its first
 	Puzzles bool          // add the puzzles; Judge then writes them in place of answers
+	Paths   bool          // give CSV the column of path counts, as a first result with CountPaths also does
 
 	// These are for Text on a terminal.
-	Paths      bool // give CSV the column of path counts, as a first result with CountPaths also does
 	Color      bool
 	ShortPaths bool // leave out the middle of a long path
 }

@@ -60,7 +60,7 @@ func (t *table) add(r *tasks.Result, opts Options) {
 	l := line{cells: [columns]string{
 		idColumn:     r.ID.String(),
 		labelColumn:  Printable(cmp.Or(r.Name, source(r))),
-		kindColumn:   kindName(r),
+		kindColumn:   r.KindName(),
 		statusColumn: string(r.Status),
 		detailColumn: Printable(r.Error),
 	}}
