@@ -3,6 +3,7 @@ package producer
 import (
 	"context"
 
+	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/internal/store"
 	"github.com/puzzleq/puzzleq/tasks"
 )
@@ -22,7 +23,7 @@ type readyChunk struct {
 func (c *Client) encode(ctx context.Context, submission *store.Submission, jobs []tasks.Result) (readyChunk, error) {
 	var size int64
 	for i := range jobs {
-		size += int64(len(jobs[i].Puzzle.Cells) + len(jobs[i].Name) + len(jobs[i].Meta))
+		size += int64(chunk.JobBytes(&jobs[i].Job))
 	}
 	size = min(size, maxUnstoredBytes)
 	if err := c.unstored.Acquire(ctx, size); err != nil {

@@ -53,7 +53,7 @@ func (b *builder) add(id tasks.JobID, job *tasks.Job) {
 	b.cells = grow(b.cells, len(job.Puzzle.Cells), maxBytes)
 	b.cells = append(b.cells, job.Puzzle.Cells...)
 	job.Puzzle.Cells = slices.Clip(b.cells[start:])
-	b.size += len(job.Puzzle.Cells) + len(job.Name) + len(job.Meta)
+	b.size += JobBytes(job)
 	b.results = grow(b.results, 1, MaxJobs)
 	b.results = append(b.results, tasks.Result{ID: id, Job: *job, Outcome: tasks.Outcome{Status: tasks.Pending}})
 }
@@ -68,3 +68,6 @@ func grow[T any](items []T, more, usualMax int) []T {
 	capacity := max(needed, min(16*len(items), usualMax))
 	return append(make([]T, 0, capacity), items...)
 }
+
+// JobBytes returns the size of the parts of a job that can be large. Limits on memory count these.
+func JobBytes(job *tasks.Job) int { return len(job.Puzzle.Cells) + len(job.Name) + len(job.Meta) }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 
+	"github.com/puzzleq/puzzleq/internal/chunk"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
@@ -41,7 +42,7 @@ func (w *window) pace(jobs iter.Seq2[tasks.Job, error]) iter.Seq2[tasks.Job, err
 				return
 			}
 			number++
-			bytes += len(job.Puzzle.Cells) + len(job.Name) + len(job.Meta)
+			bytes += chunk.JobBytes(&job)
 			if number-partStart < partJobs && bytes < partBytes {
 				continue
 			}
