@@ -21,26 +21,26 @@ const (
 // A solverPool lends each slot a solver. A solver keeps the memory of its largest
 // board, so while the process is large, the pool replaces them all every few seconds.
 type solverPool struct {
-	lent chan struct{} // holds a value for each loan
-
 	mu      sync.Mutex
+	lent    int
 	idle    []*solver.Solver        // the last one returned is lent first, so that few of them grow
 	current map[*solver.Solver]bool // those made since the last trim
 	used    bool                    // one has been returned since the last trim
 }
 
-func newSolverPool(slots int) *solverPool {
-	return &solverPool{lent: make(chan struct{}, slots), current: map[*solver.Solver]bool{}}
-}
+func newSolverPool() *solverPool { return &solverPool{current: map[*solver.Solver]bool{}} }
 
 // busy returns how many solvers are lent.
-func (p *solverPool) busy() int { return len(p.lent) }
-
-// take waits until a loan is free.
-func (p *solverPool) take() *solver.Solver {
-	p.lent <- struct{}{}
+func (p *solverPool) busy() int {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	return p.lent
+}
+
+func (p *solverPool) take() *solver.Solver {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.lent++
 	if len(p.idle) == 0 {
 		s := new(solver.Solver)
 		p.current[s] = true
@@ -59,7 +59,7 @@ func (p *solverPool) giveBack(s *solver.Solver) {
 		p.idle = append(p.idle, s)
 	}
 	p.used = true
-	<-p.lent
+	p.lent--
 }
 
 // runTrims returns unused memory to the system until the context ends. The runtime alone would take minutes.

@@ -92,7 +92,7 @@ func New(ctx context.Context, opts Options) (*Worker, error) {
 		identity: newIdentity(concurrency),
 		kinds:    kindNames(),
 		solve:    chunk.Solve,
-		solvers:  newSolverPool(concurrency),
+		solvers:  newSolverPool(),
 		buffers:  newBufferPool(chunksPerSlot * concurrency),
 		ends:     newEndAnnouncer(sharedStore),
 		health:   health{log: log},
