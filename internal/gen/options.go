@@ -54,7 +54,8 @@ func (o *Options) needsSolving() bool { return o.Moves != nil || o.Solvable || o
 // is used only for the options and kinds of the first release, whose seeds thus keep their boards.
 func (o *Options) StartsByChance() bool {
 	asksForSearch := o.Each || o.Hardest || o.Unique || o.NoMirrors || o.Effort > 0
-	return !o.needsSolving() || !asksForSearch && o.Kind.Rules == nil
+	isFirstReleaseKind := o.Kind.Rules == nil
+	return !o.needsSolving() || isFirstReleaseKind && !asksForSearch
 }
 
 // A Size is the ranges that a board's sides are drawn from.
