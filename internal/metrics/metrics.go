@@ -1,4 +1,4 @@
-// Package metrics serves Prometheus metrics. They count jobs, never chunks, and are read afresh for each scrape.
+// Package metrics serves Prometheus metrics. They count jobs, never chunks.
 package metrics
 
 import (
@@ -15,11 +15,14 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// System serves the metrics of the whole system. Its counters start at the totals that overview first reads,
-// and never go down, even if those do. While overview fails, puzzleq_redis_up is the only metric.
-func System(overview func(context.Context) (tasks.Overview, error)) http.Handler {
+// System serves the metrics of the whole system, and a server's own requests. The system's counters start at the
+// totals that overview first reads, and never go down, even if those do. While overview fails, puzzleq_redis_up is
+// the system's only metric.
+func System(overview func(context.Context) (tasks.Overview, error), requests *Requests) http.Handler {
 	reader := &systemReader{overview: overview}
 	return handler(func(metrics chan<- prometheus.Metric) {
+		requests.answered.Collect(metrics)
+		requests.durations.Collect(metrics)
 		o, err := reader.read()
 		s := scrape{prefix: "puzzleq_", metrics: metrics}
 		s.redisUp(err)

@@ -29,8 +29,10 @@ func TestScrapes(t *testing.T) {
 			Recoveries: 3,
 		},
 	}
+	requests := metrics.NewRequests()
+	requests.Add(metrics.Route{Method: "GET", Path: "/readyz"}, http.StatusServiceUnavailable, 20*time.Millisecond)
 	system := func(err error) http.Handler {
-		return metrics.System(func(context.Context) (tasks.Overview, error) { return overview, err })
+		return metrics.System(func(context.Context) (tasks.Overview, error) { return overview, err }, requests)
 	}
 	for name, test := range map[string]struct {
 		handler http.Handler
@@ -55,8 +57,13 @@ func TestScrapes(t *testing.T) {
 		},
 		"Redis down": {
 			handler: system(tasks.ErrUnavailable),
-			want:    []string{"puzzleq_redis_up 0"},
-			absent:  "puzzleq_jobs_total",
+			want: []string{
+				"puzzleq_redis_up 0",
+				`puzzleq_http_requests_total{code="503",method="GET",route="/readyz"} 1`,
+				`puzzleq_http_request_duration_seconds_bucket{method="GET",route="/readyz",le="0.01"} 0`,
+				`puzzleq_http_request_duration_seconds_bucket{method="GET",route="/readyz",le="0.025"} 1`,
+			},
+			absent: "puzzleq_jobs_total",
 		},
 		"worker": {
 			handler: metrics.Worker(func() tasks.Totals { return overview.Totals }, func() error { return nil }),

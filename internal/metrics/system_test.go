@@ -59,7 +59,7 @@ func TestCountersRiseOnlyWithNewWork(t *testing.T) {
 			return tasks.Overview{}, tasks.ErrUnavailable
 		}
 		return overviewOf(stored), nil
-	})
+	}, metrics.NewRequests())
 	for _, step := range []struct{ stored, want int }{
 		{100, 100}, {110, 110},
 		{outage, 0}, {115, 115},
@@ -86,7 +86,7 @@ func TestASlowScrapeIsNotTakenForALoss(t *testing.T) {
 				<-firstReply
 			}
 			return overviewOf(int(n)), nil
-		})
+		}, metrics.NewRequests())
 		var scrapes sync.WaitGroup
 		for _, n := range []int64{10, 20} {
 			stored.Store(n)
@@ -118,7 +118,7 @@ func TestCountersOutlastARedisThatGoesBack(t *testing.T) {
 	t.Parallel()
 	redis := testbed.StartRedis(t)
 	client := testbed.Connect(t, redis.Config())
-	handler := metrics.System(client.Overview)
+	handler := metrics.System(client.Overview, metrics.NewRequests())
 	solve := func(jobs int) {
 		stop, err := embedded.Worker(t.Context(), worker.Options{Redis: redis.Config(), Logger: testbed.Logger(t)})
 		testbed.Must(t, err)
@@ -145,6 +145,6 @@ func TestCountersOutlastARedisThatGoesBack(t *testing.T) {
 	check("after the loss", 150)
 	solve(7)
 	check("after new work", 157)
-	handler = metrics.System(client.Overview)
+	handler = metrics.System(client.Overview, metrics.NewRequests())
 	check("after a restart of the server", 107)
 }

@@ -50,6 +50,7 @@ const (
 type server struct {
 	Options
 	connection Connection
+	requests   *metrics.Requests
 	uploads    chan struct{} // holds a value for each upload under way
 
 	uploadClasses, readClasses []*sizeClass
@@ -75,6 +76,7 @@ func New(connection Connection, opts Options) http.Handler {
 	s := &server{
 		Options:       opts,
 		connection:    connection,
+		requests:      metrics.NewRequests(),
 		uploads:       make(chan struct{}, opts.MaxUploads),
 		uploadClasses: uploadClasses(opts.MaxUploads),
 		readClasses:   readClasses(),
@@ -107,7 +109,7 @@ func New(connection Connection, opts Options) http.Handler {
 	route("POST", verifyPath, s.verify)
 	route("GET", "/healthz", alive)
 	route("GET", "/readyz", s.withRedis(connected.ready))
-	route("GET", "/metrics", fromStandard(metrics.System(s.overview)))
+	route("GET", "/metrics", fromStandard(metrics.System(s.overview, s.requests)))
 	route("GET", "/openapi.yaml", openAPI)
 	route("GET", "/{$}", dashboard)
 	route("GET", "/dashboard/{file}", dashboard)

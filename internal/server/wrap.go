@@ -6,13 +6,15 @@ import (
 	"encoding/json"
 	"log/slog"
 	"net/http"
+	"strings"
 	"time"
 
+	"github.com/puzzleq/puzzleq/internal/metrics"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
 // wrap adds to a handler what all requests share: the guards, the limit on
-// silence, the answer to an error, and a line in the log.
+// silence, the answer to an error, the metrics and a line in the log.
 func (s *server) wrap(h handler) http.HandlerFunc {
 	return func(raw http.ResponseWriter, r *http.Request) {
 		began := time.Now()
@@ -36,12 +38,24 @@ func (s *server) wrap(h handler) http.HandlerFunc {
 		if err != nil && !brokeOff {
 			answerError(w, r, err)
 		}
-		s.log(r, cmp.Or(w.status, http.StatusOK), time.Since(began), err)
+		status := cmp.Or(w.status, http.StatusOK)
+		took := time.Since(began)
+		s.requests.Add(routeOf(r), status, took)
+		s.log(r, status, took, err)
 		if brokeOff {
 			// This drops the connection, so that the reply has no proper end.
 			panic(http.ErrAbortHandler)
 		}
 	}
+}
+
+// routeOf names the route that a request matched. Only the patterns of refusals have no method.
+func routeOf(r *http.Request) metrics.Route {
+	method, path, hasMethod := strings.Cut(r.Pattern, " ")
+	if !hasMethod {
+		return metrics.Route{Method: "other", Path: "other"}
+	}
+	return metrics.Route{Method: method, Path: strings.TrimSuffix(path, "{$}")}
 }
 
 // log leaves out the query and the headers, where a secret could be.
