@@ -5,20 +5,11 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"github.com/puzzleq/puzzleq/configs"
 )
-
-// version is set by the linker in release builds.
-var version string
-
-// A build is what --version prints.
-type build struct {
-	Version string `json:"version"`
-}
 
 func (a *app) root() *cobra.Command {
 	var configFile string
@@ -41,8 +32,7 @@ func (a *app) root() *cobra.Command {
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if showVersion {
-				this := build{Version: buildVersion()}
-				return printDocument(a, this, "puzzleq "+this.Version)
+				return a.printVersion()
 			}
 			return cmd.Help()
 		},
@@ -62,6 +52,7 @@ func (a *app) root() *cobra.Command {
 		a.statusCommand(), a.resultsCommand(), a.getCommand(), a.cancelCommand(), a.retryCommand(), a.deleteCommand())
 	addGroup(root, "Work with puzzles:", a.genCommand(), a.verifyCommand(), a.showCommand())
 	addGroup(root, "Run a service:", a.workerCommand(), a.serveCommand(), a.healthCommand())
+	root.AddCommand(a.versionCommand())
 	return root
 }
 
@@ -71,17 +62,6 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 		cmd.GroupID = title
 		root.AddCommand(cmd)
 	}
-}
-
-func buildVersion() string {
-	if version != "" {
-		return version
-	}
-	info, ok := debug.ReadBuildInfo()
-	if !ok || info.Main.Version == "(devel)" {
-		return "dev"
-	}
-	return cmp.Or(info.Main.Version, "dev")
 }
 
 func usageError(cmd *cobra.Command, fault string) error {
