@@ -77,6 +77,9 @@ func TestErrorsGetHints(t *testing.T) {
 	csv := u.want(0, "solve --format csv", oneMove).stdout
 	contains(t, u.want(2, "solve", csv).stderr, "--with-puzzles --format jsonl")
 	contains(t, u.want(2, "gen marble --size 3x5 --distinct --tries 500", "").stderr, "more --tries")
+	for _, command := range []string{"status", "submit", "worker", "serve --listen 127.0.0.1:0"} {
+		contains(t, u.want(2, command+" --redis https://127.0.0.1:1", oneMove).stderr, "docs/http.md")
+	}
 	contains(t, withHint(server.ErrExposed).Error(), "--allow-open")
 
 	s := startSurfaces(t, testbed.StartRedis(t, "--maxmemory-policy", "allkeys-lru").Config())

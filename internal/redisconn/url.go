@@ -40,6 +40,9 @@ var errMalformedURL = fmt.Errorf("%w Redis URL: write it as redis://[USER:PASSWO
 	" percent-encoding any special characters;"+
 	" the schemes are redis, rediss, unix, redis[s]+sentinel and redis[s]+cluster", tasks.ErrInvalid)
 
+// ErrHTTPURL is the URL of a web server, given in place of that of Redis.
+var ErrHTTPURL = fmt.Errorf("%w Redis URL: it starts with http, not redis", tasks.ErrInvalid)
+
 // A target is the Redis that a configuration names.
 type target struct {
 	config   tasks.Redis
@@ -51,6 +54,9 @@ func parseTarget(config tasks.Redis) (target, error) {
 	u, err := url.Parse(cmp.Or(config.URL, "redis://localhost:6379"))
 	if err != nil || u.Opaque != "" || hasUnencodedPassword(u) {
 		return target{}, errMalformedURL
+	}
+	if u.Scheme == "http" || u.Scheme == "https" {
+		return target{}, ErrHTTPURL
 	}
 	scheme, suffix, _ := strings.Cut(u.Scheme, "+")
 	if config.TLS != nil && scheme != "rediss" {

@@ -28,7 +28,8 @@ func clientFor(t *testing.T, config tasks.Redis) (redis.UniversalClient, error) 
 func TestBadURLsAreExplainedWithoutTheirPassword(t *testing.T) {
 	for url, want := range map[string]string{
 		"localhost:1":                           "write it as",
-		"http://:secret@127.0.0.1:1":            "write it as",
+		"ftp://:secret@127.0.0.1:1":             "write it as",
+		"http://:secret@127.0.0.1:1":            "starts with http",
 		"redis+ring://:secret@127.0.0.1:1":      "write it as",
 		"redis://:secret%zz@127.0.0.1:1":        "write it as",
 		"redis://user:1#secret@127.0.0.1:1":     "write it as",
