@@ -2,10 +2,7 @@ package producer
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"iter"
-	"strings"
 	"time"
 
 	"github.com/puzzleq/puzzleq/internal/store"
@@ -63,59 +60,6 @@ func (c *Client) withSystemStall(ctx context.Context, record store.Record) (stor
 		record.SecondsLeft = 0
 	}
 	return record, err
-}
-
-// Batches yields every batch, newest first, starting after the one named unless
-// that is "". A batch that cannot be read comes with only its ID and the reason
-// in Stalled.
-func (c *Client) Batches(ctx context.Context, after string) iter.Seq2[tasks.Batch, error] {
-	return func(yield func(tasks.Batch, error) bool) {
-		for id, err := range c.batchIDs(ctx, after) {
-			if err != nil {
-				yield(tasks.Batch{}, err)
-				return
-			}
-			batch, err := c.listedStatus(ctx, id)
-			if errors.Is(err, tasks.ErrNotFound) {
-				continue
-			}
-			if !yield(batch, err) || err != nil {
-				return
-			}
-		}
-	}
-}
-
-func (c *Client) batchIDs(ctx context.Context, after string) iter.Seq2[string, error] {
-	const pageSize = 1000
-	return func(yield func(string, error) bool) {
-		lastPage := strings.Fields(after)
-		for {
-			page, err := c.store.List(ctx, pageSize, lastPage)
-			if err != nil {
-				yield("", err)
-				return
-			}
-			for _, id := range page {
-				if !yield(id, nil) {
-					return
-				}
-			}
-			if len(page) < pageSize {
-				return
-			}
-			lastPage = page
-		}
-	}
-}
-
-// listedStatus is Status, except that an unreadable batch is no error.
-func (c *Client) listedStatus(ctx context.Context, id string) (tasks.Batch, error) {
-	batch, err := c.Status(ctx, id)
-	if errors.Is(err, tasks.ErrUnreadable) {
-		return tasks.Batch{ID: id, Histogram: []tasks.Bucket{}, Stalled: err.Error()}, nil
-	}
-	return batch, err
 }
 
 // Overview returns the live workers, the backlog and the totals of work done.

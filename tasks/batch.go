@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -33,6 +34,20 @@ const (
 	StateDone       State = "done"
 	StateCanceled   State = "canceled"
 )
+
+// States returns every state.
+func States() []State { return []State{StateSubmitting, StateRunning, StateDone, StateCanceled} }
+
+// Check fails with ErrInvalid unless s is one of the states.
+func (s State) Check() error {
+	if !slices.Contains(States(), s) {
+		return fmt.Errorf("%w state %.40q: use submitting, running, done or canceled", ErrInvalid, s)
+	}
+	return nil
+}
+
+// Unfinished reports whether the batch has yet to end. One that cannot be read is neither unfinished nor ended.
+func (s State) Unfinished() bool { return s == StateSubmitting || s == StateRunning }
 
 // Ended reports whether nothing more will happen to the batch by itself.
 func (s State) Ended() bool { return s == StateDone || s == StateCanceled }

@@ -3,6 +3,7 @@ package options
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/puzzleq/puzzleq/internal/output"
 	"github.com/puzzleq/puzzleq/solver"
@@ -50,6 +51,34 @@ func (r *Request) ForDrawing() []Option {
 		Set:   Text(&r.Path, func(string) error { return nil }), // only the board can tell which moves are legal
 	}
 	return append(r.moveLimits(), path)
+}
+
+// ForList returns the options that narrow the list of batches.
+func (r *Request) ForList() []Option {
+	return []Option{
+		{
+			Name:  "state",
+			Usage: "list only batches in this `STATE`; separate several with commas",
+			Words: words(tasks.States()...),
+			Set:   r.addStates,
+		},
+		{
+			Name:  "limit",
+			Usage: "list at most `N` batches",
+			Set:   Count(&r.Limit, 1),
+		},
+	}
+}
+
+func (r *Request) addStates(names string) error {
+	for name := range strings.FieldsSeq(strings.ReplaceAll(names, ",", " ")) {
+		state := tasks.State(name)
+		if err := state.Check(); err != nil {
+			return err
+		}
+		r.States = append(r.States, state)
+	}
+	return nil
 }
 
 // ForRetry returns the options for running a batch's failed and canceled jobs again.

@@ -50,6 +50,8 @@ type Request struct {
 	Puzzles bool
 	Path    string // the moves to draw
 
+	States []tasks.State // These and Limit narrow the list of batches.
+
 	// Each surface has its own way to ask for a wait, so no shared option sets these.
 	Wait    bool
 	Timeout time.Duration // 0 for none

@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"github.com/puzzleq/puzzleq/internal/options"
+	"github.com/puzzleq/puzzleq/producer"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
@@ -22,17 +23,15 @@ type page struct {
 
 func (s connected) list(w http.ResponseWriter, r *http.Request) error {
 	var after string
-	limit := defaultPageSize
-	err := readParams(r,
-		options.Option{Name: "after", Set: options.Text(&after, tasks.CheckBatchID)},
-		options.Option{Name: "limit", Set: options.Count(&limit, 1)},
-	)
-	if err != nil {
+	req := options.Request{Limit: defaultPageSize}
+	afterOption := options.Option{Name: "after", Set: options.Text(&after, tasks.CheckBatchID)}
+	if err := readParams(r, append(req.ForList(), afterOption)...); err != nil {
 		return err
 	}
-	limit = min(limit, maxPageSize)
+	limit := min(req.Limit, maxPageSize)
+	withOneMore := producer.ListOptions{States: req.States, After: after, Limit: limit + 1}
 	p := page{Batches: []tasks.Batch{}}
-	for batch, err := range s.client.Batches(r.Context(), after) {
+	for batch, err := range s.client.List(r.Context(), withOneMore) {
 		if err != nil {
 			return err
 		}

@@ -34,6 +34,7 @@ func luaConstants() named {
 		"aliveMillis":        milliseconds(aliveDuration),
 		"fullMillis":         milliseconds(fullDuration),
 		"sweepGapMillis":     milliseconds(sweepGap),
+		"sweepDelayMillis":   milliseconds(maxSweepDelay),
 		"maxClockSkewMillis": milliseconds(maxClockSkew),
 	}
 }

@@ -15,7 +15,6 @@ var (
 	indexAddStep    = loadStep("index_add")
 	indexUpdateStep = loadStep("index_update")
 	indexDueStep    = loadStep("index_due")
-	indexListStep   = loadStep("index_list")
 )
 
 const (
@@ -31,6 +30,8 @@ var indexKeys = named{
 	"unfinished": unfinishedKey,
 	"due":        dueKey,
 	"shares":     sharesKey,
+
+	"unfinished_list": unfinishedListKey,
 }
 
 // An indexEntry is what the index knows of one batch.
@@ -128,7 +129,7 @@ func (s *Store) updateIndexForMemory(ctx context.Context, record *Record) (bytes
 }
 
 // DueForSweep returns the IDs of up to count batches that should be swept, the longest due first.
-// After the clock was set back, there may be as many again.
+// There may be more after the clock was set back, or the first release deleted some.
 func (s *Store) DueForSweep(ctx context.Context, count int) ([]string, error) {
 	return s.run(ctx, call{
 		step: indexDueStep,
@@ -141,18 +142,4 @@ func (s *Store) DueForSweep(ctx context.Context, count int) ([]string, error) {
 func (s *Store) ScheduleSweep(ctx context.Context, id string, at time.Time) error {
 	err := s.conn.Client.ZAddXX(ctx, dueKey, redis.Z{Member: id, Score: float64(at.UnixMilli())}).Err()
 	return s.conn.Explain(ctx, err)
-}
-
-// List returns the IDs of up to count batches, newest first. They follow the last
-// of the given ones that is still listed. Some may be gone by now.
-func (s *Store) List(ctx context.Context, count int, after []string) ([]string, error) {
-	list := call{
-		step: indexListStep,
-		keys: named{"batches": batchesKey},
-		args: named{"count": strconv.Itoa(count), "after": jsonList(after)},
-	}
-	if len(after) > 0 {
-		list.ref = Ref{ID: after[len(after)-1]}
-	}
-	return s.run(ctx, list).StringSlice()
 }

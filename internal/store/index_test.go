@@ -10,13 +10,6 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-func TestListingOutlivesItsCursor(t *testing.T) {
-	b := newBed(t)
-	if ids, err := b.List(t.Context(), 5, []string{"b", "deleted"}); err != nil || len(ids) > 0 {
-		t.Errorf("got %v, %v; want the empty page after b", ids, err)
-	}
-}
-
 func TestWorkersShareOneSweep(t *testing.T) {
 	b := newBed(t)
 	const workers = 50

@@ -92,4 +92,6 @@ const (
 	workersKey    = "puzzleq:{index}:workers"      // hash: each worker's last report
 	aliveKey      = "puzzleq:{index}:alive"        // sorted set: workers, by when they will count as dead
 	probeKey      = "puzzleq:{index}:system:probe" // never exists; see lua/stall.lua
+
+	unfinishedListKey = "puzzleq:{index}:batches:unfinished" // sorted set: unended batches, by when they were created
 )
