@@ -62,23 +62,42 @@ type deletion struct {
 func (a *app) deleteCommand() *cobra.Command {
 	var req options.Request
 	cmd := &cobra.Command{
-		Use:               "delete BATCH",
-		Short:             "Remove a batch with all its results, and free its name",
-		Example:           "  puzzleq delete nightly --ignore-not-found",
-		Args:              takes(1, 1),
+		Use:   "delete BATCH...",
+		Short: "Remove batches with all their results, and free their names",
+		Example: `  puzzleq delete nightly --ignore-not-found
+  puzzleq delete monday tuesday`,
+		Args:              takes(1, anyNumber),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.withClient(func(ctx context.Context, client *producer.Client, args []string) error {
-			id := args[0]
-			err := client.Delete(ctx, id)
-			if req.IgnoreNotFound && errors.Is(err, tasks.ErrNotFound) {
-				return printDocument(a, deletion{ID: id}, "")
-			}
-			if err != nil {
-				return err
-			}
-			return printDocument(a, deletion{ID: id, Deleted: true}, id+" is deleted")
+			return a.deleteEach(ctx, client, args, req.IgnoreNotFound)
 		}),
 	}
 	addFlags(cmd, req.ForDelete()...)
 	return cmd
+}
+
+// deleteEach goes on past trouble that is one batch's own. Any other would only repeat, so it stops there.
+func (a *app) deleteEach(ctx context.Context, client *producer.Client, ids []string, ignoreNotFound bool) error {
+	var failure error
+	for _, id := range ids {
+		err := client.Delete(ctx, id)
+		switch {
+		case err == nil:
+			err = printDocument(a, deletion{ID: id, Deleted: true}, id+" is deleted")
+		case ignoreNotFound && errors.Is(err, tasks.ErrNotFound):
+			err = printDocument(a, deletion{ID: id}, "")
+		case concernsOneBatch(err):
+			a.note(err.Error())
+			failure = exitError
+			continue
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return failure
+}
+
+func concernsOneBatch(err error) bool {
+	return errors.Is(err, tasks.ErrNotFound) || errors.Is(err, tasks.ErrInvalid) || errors.Is(err, tasks.ErrUnreadable)
 }

@@ -12,18 +12,17 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-const (
-	redrawTime       = time.Second // how often --watch prints
-	batchesPerScreen = 15
-)
+// redrawTime is how often --watch prints.
+const redrawTime = time.Second
 
 func (a *app) statusCommand() *cobra.Command {
 	var req options.Request
 	var watch bool
 	cmd := &cobra.Command{
 		Use:   "status [BATCH]",
-		Short: "Show one batch's progress, or all batches and workers",
+		Short: "Show one batch's progress, or list the batches and workers",
 		Example: `  puzzleq status --watch
+  puzzleq status --state done,canceled --limit 100
   puzzleq status nightly --wait --timeout 10m --json`,
 		Args:              takes(0, 1),
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -38,7 +37,9 @@ func (a *app) statusCommand() *cobra.Command {
 			case len(args) == 0 && req.Wait:
 				return errors.New("status --wait needs a BATCH")
 			case len(args) == 0:
-				return view.showSystem(ctx)
+				return view.showSystem(ctx, producer.ListOptions{States: req.States, Limit: req.Limit})
+			case len(req.States) > 0 || req.Limit > 0:
+				return errors.New("status --state and --limit narrow the list of batches, so they take no BATCH")
 			case watch || req.Wait:
 				return view.followBatch(ctx, args[0])
 			}
@@ -51,6 +52,7 @@ func (a *app) statusCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&watch, "watch", false, "keep it up to date, until the batch ends")
 	addFlags(cmd, waitOption(&req, "return when the batch ends"), timeoutOption(&req))
+	addFlags(cmd, req.ForList()...)
 	return cmd
 }
 
@@ -99,17 +101,14 @@ func (v statusView) followBatch(ctx context.Context, id string) error {
 	return nil
 }
 
-// A system is what status prints when it is given no batch.
-type system struct {
-	Batches []tasks.Batch `json:"batches"`
-	tasks.Overview
-}
-
-// showSystem prints all batches and workers. Once --watch has begun, it goes on through an outage.
-func (v statusView) showSystem(ctx context.Context) error {
+// showSystem prints the batches and workers. Once --watch has begun, it goes on through an outage.
+func (v statusView) showSystem(ctx context.Context, opts producer.ListOptions) error {
+	if opts.Limit == 0 && !v.app.json {
+		opts.Limit = batchesPerScreen
+	}
 	begun := false
 	for {
-		all, err := v.readSystem(ctx)
+		all, err := readSystem(ctx, v.client, opts)
 		if begun && errors.Is(err, tasks.ErrUnavailable) {
 			all.Stalled = tasks.ErrUnavailable.Error()
 		} else if err != nil {
@@ -128,22 +127,4 @@ func (v statusView) showSystem(ctx context.Context) error {
 			return context.Cause(ctx)
 		}
 	}
-}
-
-// readSystem reads all batches, or only the newest if they must fit a screen.
-func (v statusView) readSystem(ctx context.Context) (system, error) {
-	mustFitScreen := v.watch && !v.app.json
-	all := system{Batches: []tasks.Batch{}}
-	for batch, err := range v.client.Batches(ctx, "") {
-		if err != nil {
-			return all, err
-		}
-		all.Batches = append(all.Batches, batch)
-		if mustFitScreen && len(all.Batches) == batchesPerScreen {
-			break
-		}
-	}
-	overview, err := v.client.Overview(ctx)
-	all.Overview = overview
-	return all, err
 }

@@ -77,6 +77,9 @@ func systemText(all system) string {
 }
 
 func batchesText(all system) string {
+	if len(all.Batches) == 0 && all.filtered {
+		return "No batches match."
+	}
 	if len(all.Batches) == 0 {
 		return "No batches."
 	}
@@ -101,7 +104,21 @@ func batchesText(all system) string {
 		state := cmp.Or(string(b.State), "unreadable")
 		t.add(b.ID, state, countText(b.Finished), countText(b.Total), rate, left, created)
 	}
+	if all.More {
+		return t.text() + "\n" + leftOutText(all)
+	}
 	return t.text()
+}
+
+func leftOutText(all system) string {
+	if all.filtered {
+		return "More batches match. Raise --limit to see them."
+	}
+	which := "all ended"
+	if all.moreUnfinished {
+		which = "some unfinished"
+	}
+	return fmt.Sprintf("Not shown: %s more, %s. Use --limit N or --state STATE.", countText(all.leftOut), which)
 }
 
 // workersCanReport is false while Redis takes no heartbeats. An empty list of workers then says nothing about them.

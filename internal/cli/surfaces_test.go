@@ -50,7 +50,15 @@ var pairs = []pair{
 	},
 	{
 		command: "status b", route: "GET /v1/batches/b",
-		onlyFlags: map[string]string{"timeout": waitHasTimeout, "watch": "it is the route of events"},
+		onlyFlags: map[string]string{
+			"timeout": waitHasTimeout, "watch": "it is the route of events",
+			"state": "it is for the list", "limit": "likewise",
+		},
+	},
+	{
+		command: "status", route: "GET /v1/batches",
+		onlyFlags:  map[string]string{"wait": "it needs a batch", "watch": "a client polls", "timeout": "likewise"},
+		onlyParams: map[string]string{"after": "the command has no pages"},
 	},
 	{
 		command: "results b", route: "GET /v1/batches/b/results",
@@ -111,6 +119,7 @@ var values = map[string]samples{
 	"problem":          {good: []string{"13459", "13460"}, bad: []string{"", "1", "marble"}},
 	"require-path":     switchSamples,
 	"retention":        {good: []string{"7d", "1.5d", "48h", "1s"}, bad: []string{"", "30", "10ms", "-1d", "d"}},
+	"state":            {good: []string{"done", "submitting,running,canceled", ""}, bad: []string{"solved", "done,x"}},
 	"status":           {good: []string{"solved", "failed,invalid", ""}, bad: []string{"ok"}},
 	// These come without a problem, which strict needs.
 	"strict":       {good: []string{"false", "0"}, bad: []string{"true", "", "perhaps"}},
