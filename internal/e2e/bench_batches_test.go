@@ -4,7 +4,10 @@ package e2e
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -33,6 +36,7 @@ func BenchmarkBatches(b *testing.B) {
 		})
 	})
 	b.Run("expiry", expiryOfManyBatches)
+	b.Run("views", viewsOfManyBatches)
 }
 
 // A submitterFunc is the work of one submitter, whose batches all have the same jobs.
@@ -108,4 +112,79 @@ func expiryOfManyBatches(b *testing.B) {
 	})
 	expiring := time.Since(began).Seconds()
 	report(b, figures{"batches/s": allBatches / expiring, "x-arrival": arriving / expiring})
+}
+
+// viewsOfManyBatches compares the time of the default views among 50,000 batches with that among 50:
+// first while all wait for a worker, and then once all are done.
+func viewsOfManyBatches(b *testing.B) {
+	few := startViewedRig(b, 50)
+	defer few.stop()
+	many := startViewedRig(b, 50_000)
+	defer many.stop()
+
+	found := figures{}
+	compare := func(name string, view func(viewedRig)) {
+		const rounds = 50
+		var withFew, withMany float64
+		for range rounds {
+			withFew += seconds(func() { view(few) })
+			withMany += seconds(func() { view(many) })
+		}
+		found["x-50-"+name] = withMany / withFew
+	}
+	compare("status-waiting", viewedRig.showStatus)
+	compare("dashboard-waiting", viewedRig.loadDashboard)
+	few.finishAll()
+	many.finishAll()
+	compare("status-done", viewedRig.showStatus)
+	compare("dashboard-done", viewedRig.loadDashboard)
+	found["rare-state-s"] = seconds(func() { many.want(0, "status", "--state", "canceled") })
+	report(b, found)
+}
+
+// A viewedRig has batches of one job and a server, and at first no worker.
+type viewedRig struct {
+	*rig
+	url string
+}
+
+func startViewedRig(b *testing.B, batches int) viewedRig {
+	r := newUser(b, nowhere(b)).startRig(0)
+	client := testbed.Connect(b, r.redis.Config())
+	jobs := testbed.Jobs(b, "marble", 10, 1)
+	var group errgroup.Group
+	group.SetLimit(submitters)
+	for range batches {
+		group.Go(func() error {
+			_, err := client.Submit(b.Context(), producer.Jobs(jobs...), producer.SubmitOptions{})
+			return err
+		})
+	}
+	testbed.Must(b, group.Wait())
+	return viewedRig{rig: r, url: r.server()}
+}
+
+func (r viewedRig) finishAll() {
+	r.addWorkers(1)
+	client := testbed.Connect(r.t, r.redis.Config())
+	for batch, err := range client.Batches(r.t.Context(), "") {
+		testbed.Must(r.t, err)
+		_, err = client.Wait(r.t.Context(), batch.ID)
+		testbed.Must(r.t, err)
+	}
+}
+
+func (r viewedRig) showStatus() { r.want(0, "status") }
+
+// loadDashboard makes the requests of the dashboard's first page.
+func (r viewedRig) loadDashboard() {
+	for _, route := range []string{"workers", "batches?limit=20", "batches?limit=20&state=submitting,running"} {
+		reply, err := http.Get(r.url + "/v1/" + route)
+		testbed.Must(r.t, err)
+		_, err = io.Copy(io.Discard, reply.Body)
+		testbed.Must(r.t, errors.Join(err, reply.Body.Close()))
+		if reply.StatusCode != http.StatusOK {
+			r.t.Fatalf("%s: got %s", route, reply.Status)
+		}
+	}
 }
