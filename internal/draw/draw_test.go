@@ -41,7 +41,8 @@ type picture struct {
 		Values   string `xml:"values,attr"`
 		KeyTimes string `xml:"keyTimes,attr"`
 	} `xml:"g>g>animateTransform"`
-	size int
+	Stretches []stretch `xml:"g>g>path"`
+	size      int
 }
 
 // forbidden matches what a page could not inline safely, and the traces of a bad number or format.
@@ -185,6 +186,30 @@ func TestStillsCanBeInlinedAndDoNotMove(t *testing.T) {
 	}
 }
 
+func TestThumbnailsCanBeInlinedAndDoNotMove(t *testing.T) {
+	for _, kind := range solver.Kinds() {
+		for job, err := range gen.Jobs(t.Context(), gen.Options{Kind: kind, Count: 3}) {
+			if err != nil {
+				t.Fatal(err)
+			}
+			var out bytes.Buffer
+			if err := draw.Thumbnail(&out, job.Puzzle); err != nil {
+				t.Fatal(err)
+			}
+			var thumbnail struct {
+				Pieces []struct{} `xml:"g"`
+			}
+			if err := xml.Unmarshal(out.Bytes(), &thumbnail); err != nil {
+				t.Fatal(err)
+			}
+			hasAllPieces := len(thumbnail.Pieces) == len(kind.PiecesOn(job.Puzzle.Board))
+			if !hasAllPieces || forbidden.Match(out.Bytes()) || strings.Contains(out.String(), "<animate") {
+				t.Errorf("%s: the thumbnail is %s", job.Name, &out)
+			}
+		}
+	}
+}
+
 func TestLargeDrawingsStaySmall(t *testing.T) {
 	rows := strings.Repeat("0", 1000) + strings.Repeat(" "+strings.Repeat("01", 500), 999)
 	p := puzzle(t, "rectangle", rows, 1, 1, 1, 1, 1, 1000)
@@ -193,6 +218,10 @@ func TestLargeDrawingsStaySmall(t *testing.T) {
 	pic := drawn(t, p, path)
 	if pic.size > 1<<20 {
 		t.Errorf("the SVG has %d bytes", pic.size)
+	}
+	var thumbnail bytes.Buffer
+	if err := draw.Thumbnail(&thumbnail, p); err != nil || thumbnail.Len() > 25_000 {
+		t.Errorf("the thumbnail has %d bytes: %v", thumbnail.Len(), err)
 	}
 	if row, col := pic.at(t, 0, len(path)); row != 0 || col != 999 {
 		t.Errorf("the animation ends at %d, %d", row, col)
@@ -262,6 +291,7 @@ func TestIllegalPathsDrawNothing(t *testing.T) {
 		"a move that is not allowed": func() error { return draw.SVG(&out, p, "R") },
 		"a letter that is no move":   func() error { return draw.Terminal{}.Strip(&out, p, "<") },
 		"an invalid still":           func() error { return draw.Still(&out, solver.Puzzle{}) },
+		"an invalid thumbnail":       func() error { return draw.Thumbnail(&out, solver.Puzzle{}) },
 		"an invalid puzzle":          func() error { return draw.SVG(&out, solver.Puzzle{}, "") },
 	} {
 		err := drawing()

@@ -1,7 +1,6 @@
 package draw
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 )
@@ -91,19 +90,6 @@ func steady(a, b, c key) bool {
 	return steadyX && steadyY
 }
 
-// pathData returns the motion as the d attribute of a path.
-func (m motion) pathData() []byte {
-	var d []byte
-	for i, k := range m {
-		command := 'L'
-		if i == 0 || k.moves == m[i-1].moves {
-			command = 'M'
-		}
-		d = fmt.Appendf(d, "%c%d %d", command, k.x, k.y)
-	}
-	return d
-}
-
 // animate makes the enclosing element follow a motion.
 func (s *svg) animate(m motion) {
 	if s.moves == 0 {
@@ -117,10 +103,16 @@ func (s *svg) animate(m motion) {
 	// Three more keys rest at the end, jump to the start, and wait there.
 	start, end := m[0], m[len(m)-1]
 	s.printf(`%d %d;%d %d;%[3]d %[4]d" keyTimes="`, end.x, end.y, start.x, start.y)
+	s.keyTimes(m)
+	s.printf(`"/>`)
+}
+
+// keyTimes writes the time of each key, twice that of the jump to the start, and that of the end.
+func (s *svg) keyTimes(m motion) {
 	for _, k := range m {
 		s.printf("%.8f;", s.fraction(k.moves))
 	}
-	s.printf(`%.8f;%.8[1]f;1"/>`, s.rewind())
+	s.printf("%.8f;%.8[1]f;1", s.rewind())
 }
 
 // duration is the length of the animation, in seconds.

@@ -29,31 +29,11 @@ func (s *svg) pieces() {
 	}
 }
 
-// trailOffset sets two trails that share a line side by side.
-func (s *svg) trailOffset(index int) float64 {
-	if s.Kind.Rules != nil {
-		return 0
-	}
-	return float64(2*index-1) * 0.6
-}
-
 func (s *svg) target(t *track) {
 	s.printf(`<g transform="translate(%d %d)"`, t.Col*unit, t.Row*unit)
 	s.printf(` fill="%s" fill-opacity=".2" stroke="%[1]s" stroke-width="%.3g">`, colorOf(t.Symbol), 2*s.pixel())
 	s.block(t)
 	s.printf("</g>\n")
-}
-
-// trail draws the line that the middle of a mover follows, moved down and right by offset.
-func (s *svg) trail(t *track, m motion, offset float64) {
-	if s.moves == 0 {
-		return
-	}
-	x := float64(t.Width*unit)/2 + offset
-	y := float64(t.Height*unit)/2 + offset
-	s.printf(`<path transform="translate(%.5g %.5g)" fill="none" stroke="%s"`, x, y, colorOf(t.Symbol))
-	s.printf(` stroke-opacity=".55" stroke-width="%.3g" stroke-linecap="round"`, max(0.8, s.pixel()))
-	s.printf(` d="%s"/>`+"\n", m.pathData())
 }
 
 // mover draws a piece as its figure. One that is not written in the cells has a size of its own, and so is a block.

@@ -26,7 +26,8 @@ func Still(w io.Writer, p solver.Puzzle) error {
 	}
 	s := svg{
 		replay:      r,
-		cell:        cellSize(p),
+		detail:      fullDetail,
+		cell:        fullDetail.cellSize(p),
 		wallColor:   paperWallColor,
 		holeColor:   paperHoleColor,
 		labelsBalls: hasUnlikeBalls(r.tracks), // A printer may have no colours to tell them apart by.
@@ -47,24 +48,28 @@ func hasUnlikeBalls(tracks []track) bool {
 }
 
 func (s *svg) still() {
-	width, height := s.Cols*unit, s.Rows*unit
+	s.openStill()
 	outline := 1.5 * s.pixel()
-	padding := 5 * s.pixel() // A piece at its least size may reach over the edge of a large board.
-	viewWidth, viewHeight := float64(width)+2*padding, float64(height)+2*padding
-	s.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%.6g" height="%.6g"`,
-		viewWidth/s.pixel(), viewHeight/s.pixel())
-	s.printf(` viewBox="%.6g %.6[1]g %.6g %.6g"`, -padding, viewWidth, viewHeight)
-	s.printf(` role="img" aria-label="%s" stroke-linejoin="round">`+"\n", s.title())
 	s.printf(`<rect width="%d" height="%d" rx="%.3g" fill="%s" stroke="%s" stroke-width="%.3g"/>`+"\n",
-		width, height, min(2, unit/s.pixel()), paperColor, paperWallColor, outline)
+		s.Cols*unit, s.Rows*unit, s.cornerRadius(), paperColor, paperWallColor, outline)
 	if s.isDetailed() {
 		s.cellLines()
 	}
-	s.terrain()
-	s.pieces()
-	s.coveredTargets()
+	s.board()
 	s.printf("</svg>")
 }
+
+// openStill starts a picture that holds only the board, and has the board's coordinates.
+func (s *svg) openStill() {
+	padding := 5 * s.pixel() // A piece at its least size may reach over the edge of a large board.
+	width, height := float64(s.Cols*unit)+2*padding, float64(s.Rows*unit)+2*padding
+	s.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%.6g" height="%.6g"`, width/s.pixel(), height/s.pixel())
+	s.printf(` viewBox="%.6g %.6[1]g %.6g %.6g"`, -padding, width, height)
+	s.printf(` role="img" aria-label="%s" stroke-linejoin="round">`+"\n", s.title())
+}
+
+// cornerRadius is that of the floor of a still.
+func (s *svg) cornerRadius() float64 { return min(2, unit/s.pixel()) }
 
 // cellLines draws the lines between the cells, by which a reader can count them.
 func (s *svg) cellLines() {

@@ -31,7 +31,6 @@ func colorOf(symbol grid.Symbol) string { return cmp.Or(symbol.Color, plainColor
 const (
 	unit          = 10
 	maxCellSize   = 44
-	maxBoardSize  = 600
 	minWidth      = 200
 	margin        = 14
 	captionHeight = 34
@@ -55,7 +54,8 @@ func SVG(w io.Writer, p solver.Puzzle, path string) error {
 	}
 	s := svg{
 		replay:    r,
-		cell:      cellSize(p),
+		detail:    fullDetail,
+		cell:      fullDetail.cellSize(p),
 		step:      stepSeconds(r.moves),
 		wallColor: wallColor,
 		holeColor: darkColor,
@@ -65,9 +65,18 @@ func SVG(w io.Writer, p solver.Puzzle, path string) error {
 	return err
 }
 
+// A detail says how much a picture shows of a large board.
+type detail struct {
+	boardSize  float64 // the most pixels on a side
+	exactBytes int     // of the path of one role's cells; past that they are shaded by block
+	blocks     int     // on a side
+}
+
+var fullDetail = detail{boardSize: 600, exactBytes: 300_000, blocks: 150}
+
 // cellSize returns the side of a cell, in pixels.
-func cellSize(p solver.Puzzle) float64 {
-	return min(maxCellSize, maxBoardSize/float64(max(p.Rows, p.Cols)))
+func (d detail) cellSize(p solver.Puzzle) float64 {
+	return min(maxCellSize, d.boardSize/float64(max(p.Rows, p.Cols)))
 }
 
 // stepSeconds returns how long a move takes: half a second, or less so that all of them take about 20 seconds.
@@ -83,9 +92,10 @@ func stepSeconds(moves int) float64 {
 // An svg is a picture that is being written.
 type svg struct {
 	*replay
-	cell float64 // its side, in pixels
-	step float64 // seconds a move
-	out  bytes.Buffer
+	detail detail
+	cell   float64 // its side, in pixels
+	step   float64 // seconds a move
+	out    bytes.Buffer
 
 	wallColor, holeColor string
 	labelsBalls          bool
@@ -112,9 +122,7 @@ func (s *svg) document() {
 	s.printf(`<path fill="%s" d="%s"/>`+"\n", floorColor, panel)
 	left := (width - boardWidth) / 2
 	s.printf(`<g transform="translate(%d %d) scale(%.6g)" stroke-linejoin="round">`+"\n", left, margin, s.cell/unit)
-	s.terrain()
-	s.pieces()
-	s.coveredTargets()
+	s.board()
 	s.printf("</g>\n")
 
 	// A frame on top hides the pieces that leave by an edge. A clip path would need
@@ -126,6 +134,13 @@ func (s *svg) document() {
 		s.caption(width, height-margin-8)
 	}
 	s.printf("</svg>\n")
+}
+
+// board draws all that is on the floor.
+func (s *svg) board() {
+	s.terrain()
+	s.pieces()
+	s.coveredTargets()
 }
 
 // title names the kind and the size, escaped for markup.

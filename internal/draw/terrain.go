@@ -10,10 +10,8 @@ import (
 )
 
 const (
-	maxDetailedSide = 64      // larger boards have no rounded corners or faces
-	maxExactBytes   = 300_000 // of one role's path; past that it is shaded by block
-	maxBlocks       = 150     // on a side
-	shades          = 4
+	minDetailedCell = 9.3 // in pixels; smaller cells have no rounded corners or faces
+	shades          = 12
 	sparseShare     = 0.005 // cells as rare as this are drawn at least two pixels wide
 )
 
@@ -25,7 +23,7 @@ const (
 	dotFigure   = "m-1.7 0a1.7 1.7 0 0 0 3.4 0a1.7 1.7 0 0 0-3.4 0z"
 )
 
-func (s *svg) isDetailed() bool { return max(s.Rows, s.Cols) <= maxDetailedSide }
+func (s *svg) isDetailed() bool { return s.cell >= minDetailedCell }
 
 // terrain draws the cells, which never change.
 func (s *svg) terrain() {
@@ -94,8 +92,8 @@ func (s *svg) roundedWalls() {
 
 // area fills the cells that have a role. If that takes too many bytes, it shades blocks of cells instead.
 func (s *svg) area(role grid.Role, color string) {
-	d := strokes(s.Rows, s.Cols, func(row, col int) bool { return s.role(row, col) == role })
-	if len(d) > maxExactBytes {
+	d := s.strokes(s.Rows, s.Cols, func(row, col int) bool { return s.role(row, col) == role })
+	if len(d) > s.detail.exactBytes {
 		s.shadeBlocks(role, color)
 		return
 	}
@@ -113,17 +111,25 @@ func (s *svg) isSparse(role grid.Role) bool {
 
 // shadeBlocks shades each square block by the share of its cells that have a role.
 func (s *svg) shadeBlocks(role grid.Role, color string) {
-	side := divideUp(max(s.Rows, s.Cols), maxBlocks)
+	side := divideUp(max(s.Rows, s.Cols), s.detail.blocks)
 	rows, cols := divideUp(s.Rows, side), divideUp(s.Cols, side)
 	levels := make([]int, rows*cols)
 	for at := range levels {
-		levels[at] = int(math.Round(shades * s.share(hasRole(role), at/cols, at%cols, side)))
+		levels[at] = shadeOf(s.share(hasRole(role), at/cols, at%cols, side))
 	}
 	for level := 1; level <= shades; level++ {
-		d := strokes(rows, cols, func(row, col int) bool { return levels[row*cols+col] == level })
-		opacity := fmt.Sprintf(` stroke-opacity="%g"`, float64(level)/shades)
+		d := s.strokes(rows, cols, func(row, col int) bool { return levels[row*cols+col] == level })
+		opacity := fmt.Sprintf(` stroke-opacity="%.2g"`, float64(level)/shades)
 		s.strokePath(side, color, opacity, d)
 	}
+}
+
+// shadeOf returns the nearest shade to a share, but 0 only for none, so that thin walls still show.
+func shadeOf(share float64) int {
+	if share == 0 {
+		return 0
+	}
+	return max(1, int(math.Round(shades*share)))
 }
 
 // strokePath draws path data from strokes, whose squares have that many cells on a side.
@@ -133,10 +139,10 @@ func (s *svg) strokePath(side int, color, attributes string, d []byte) {
 }
 
 // strokes returns path data with a line through each run of marked cells. It
-// stops soon after maxExactBytes.
-func strokes(rows, cols int, marked func(row, col int) bool) []byte {
+// stops soon after the exactBytes of the picture's detail.
+func (s *svg) strokes(rows, cols int, marked func(row, col int) bool) []byte {
 	var d []byte
-	for row := 0; row < rows && len(d) <= maxExactBytes; row++ {
+	for row := 0; row < rows && len(d) <= s.detail.exactBytes; row++ {
 		d = fmt.Appendf(d, "M0 %d", row)
 		end := 0
 		for col, length := range runs(cols, func(col int) bool { return marked(row, col) }) {
