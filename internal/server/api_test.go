@@ -51,6 +51,8 @@ func TestSubmitAndRead(t *testing.T) {
 		contains(t, s.want(200, "GET /v1/jobs/b:3/drawing?path=rd"), `data-moves="2"`)
 		contains(t, s.want(400, "GET /v1/jobs/b:3/drawing?path=RX"), "illegal at move 2")
 		s.want(404, "GET /v1/jobs/b:4/drawing")
+		contains(t, s.want(200, "GET /v1/jobs/b:3/thumbnail"), `aria-label="marble, 5 x 6"`)
+		s.want(404, "GET /v1/jobs/b:4/thumbnail")
 		s.want(404, "GET /v1/jobs/b:5")
 
 		s.post(202, "batch=b&source=in.txt", mixed)
@@ -123,6 +125,7 @@ func TestControl(t *testing.T) {
 			"GET /v1/batches/b",
 			"GET /v1/batches/b?wait=1m",
 			"GET /v1/batches/b/results",
+			"GET /v1/batches/b/hardest",
 			"GET /v1/batches/b/events",
 			"POST /v1/batches/b/cancel",
 			"POST /v1/batches/b/retry",

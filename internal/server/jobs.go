@@ -44,16 +44,9 @@ func (s connected) drawing(w http.ResponseWriter, r *http.Request) error {
 	}
 	place := s.newReadPlace(r)
 	defer place.leave()
-	result, err := s.readJob(r, &req, place)
+	result, err := s.readJobToDraw(r, &req, place)
 	if err != nil {
 		return err
-	}
-	if err := chunk.CheckKindIsKnown(&result); err != nil {
-		return err
-	}
-	if len(result.Puzzle.Cells) == 0 {
-		why := fmt.Sprintf("job %s is %s, and has no board to draw", result.ID, result.Status)
-		return refuse(http.StatusNotFound, why)
 	}
 	w.Header().Set("Content-Type", "image/svg+xml")
 	err = draw.SVG(w, result.Puzzle, req.PathToDraw(&result))
@@ -61,6 +54,36 @@ func (s connected) drawing(w http.ResponseWriter, r *http.Request) error {
 		return refuse(http.StatusBadRequest, "parameter path: "+illegal.Error())
 	}
 	return err
+}
+
+func (s connected) thumbnail(w http.ResponseWriter, r *http.Request) error {
+	if err := readParams(r); err != nil {
+		return err
+	}
+	place := s.newReadPlace(r)
+	defer place.leave()
+	result, err := s.readJobToDraw(r, &options.Request{Puzzles: true}, place)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "image/svg+xml")
+	return draw.Thumbnail(w, result.Puzzle)
+}
+
+// readJobToDraw is readJob, and fails if the job has no board.
+func (s connected) readJobToDraw(r *http.Request, req *options.Request, place *readPlace) (tasks.Result, error) {
+	result, err := s.readJob(r, req, place)
+	if err != nil {
+		return tasks.Result{}, err
+	}
+	if err := chunk.CheckKindIsKnown(&result); err != nil {
+		return tasks.Result{}, err
+	}
+	if len(result.Puzzle.Cells) == 0 {
+		why := fmt.Sprintf("job %s is %s, and has no board to draw", result.ID, result.Status)
+		return tasks.Result{}, refuse(http.StatusNotFound, why)
+	}
+	return result, nil
 }
 
 // readJob reads the job that the request's path names.

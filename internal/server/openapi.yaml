@@ -64,6 +64,12 @@ paths:
       operationId: listBatches
       summary: List batches, newest first
       parameters:
+        - name: state
+          in: query
+          description: >-
+            Only batches in these states, separated by commas: submitting, running, done or canceled.
+            Give the same states for every page.
+          schema: { type: string, example: "submitting,running" }
         - name: after
           in: query
           description: The `next` of the page before.
@@ -135,6 +141,36 @@ paths:
       responses:
         "200":
           description: The results, gzipped if the client accepts that.
+          content:
+            application/x-ndjson:
+              schema: { type: string, description: One Result object a line. }
+            text/csv:
+              schema: { type: string }
+            text/plain:
+              schema: { type: string }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/batches/{id}/hardest:
+    parameters:
+      - $ref: "#/components/parameters/Batch"
+    get:
+      operationId: getHardest
+      summary: Read the results with the most moves, hardest first
+      description: >-
+        It ranks the jobs that have a path so far, and those with equal moves in input order.
+        That takes one pass over the batch's results.
+      parameters:
+        - name: limit
+          in: query
+          description: A reply holds at most 1000.
+          schema: { type: integer, minimum: 1, default: 10 }
+        - $ref: "#/components/parameters/Format"
+        - $ref: "#/components/parameters/Statuses"
+        - $ref: "#/components/parameters/Moves"
+        - $ref: "#/components/parameters/WithPuzzles"
+      responses:
+        "200":
+          description: The results.
           content:
             application/x-ndjson:
               schema: { type: string, description: One Result object a line. }
@@ -221,6 +257,20 @@ paths:
         - $ref: "#/components/parameters/Problem"
         - $ref: "#/components/parameters/MaxMoves"
         - $ref: "#/components/parameters/Wait"
+      responses:
+        "200":
+          description: The drawing. An invalid job has none, which is a 404.
+          content:
+            image/svg+xml:
+              schema: { type: string }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/jobs/{id}/thumbnail:
+    parameters:
+      - $ref: "#/components/parameters/Job"
+    get:
+      operationId: drawThumbnail
+      summary: Draw a job's board small and still, without its solution
       responses:
         "200":
           description: The drawing. An invalid job has none, which is a 404.
