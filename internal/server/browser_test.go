@@ -1,8 +1,6 @@
 package server_test
 
 import (
-	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,122 +11,93 @@ import (
 
 	"github.com/puzzleq/puzzleq/internal/server"
 	"github.com/puzzleq/puzzleq/internal/testbed"
+	"github.com/puzzleq/puzzleq/internal/testbed/browser"
+	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// A browser is a tab in a real Chromium.
-type browser struct {
-	*testing.T
-	ctx context.Context
-}
-
-func openBrowser(t *testing.T) browser {
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(testbed.Need(t, "chromium")), chromedp.NoSandbox, chromedp.WindowSize(1280, 1000))
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.Context()), testbed.Patience)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
-	return browser{T: t, ctx: ctx}
-}
-
-func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
-	b.Helper()
-	testbed.Must(b, chromedp.Do(b.ctx, steps...))
-}
-
-func (b browser) eval(expression string) string {
-	b.Helper()
-	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
-	testbed.Must(b, err)
-	return value
-}
-
-func (b browser) until(condition string) {
-	b.Helper()
-	testbed.Eventually(b, condition, func() bool { return b.eval(condition) == "true" })
-}
-
-func (b browser) sees(selector, text string) {
-	b.Helper()
-	b.until(fmt.Sprintf("document.querySelector(%q)?.textContent.includes(%q)", selector, text))
-}
-
-func (b browser) click(selector chromedp.CSS) {
-	b.Helper()
-	b.do(chromedp.Click(selector))
-}
-
-// TestDashboard is one visit, because starting Chromium takes most of its time.
+// TestDashboard has one Chromium for all its steps. Each step has a Redis and a server of its own.
 func TestDashboard(t *testing.T) {
 	t.Parallel()
-	redis := testbed.AnyRedis(t)
-	s := start(t, redis, server.Options{})
-	locked := start(t, redis, server.Options{Token: "open-sesame"})
-	b := openBrowser(t)
-	file := filepath.Join(t.TempDir(), "levels.txt")
-	testbed.Must(t, os.WriteFile(file, []byte("Dear solver,\n"+mixed+strings.Repeat(solvable, 30)), 0o600))
-	console := chromedp.Console(b.ctx)
+	b := browser.Open(t)
+	b.Step("a batch from submit to delete", followBatch)
+	b.Step("token", enterToken)
+	b.Step("thumbnails", seeThumbnails)
+	b.Step("hardest", seeHardest)
+	b.Step("copy and download", copyAndDownload)
+	b.Step("trail", stepAlongTrail)
+	b.Step("unknown kind", seeUnknownKind)
+	b.Step("list of batches", filterBatches)
+	b.Step("phone", lookOnPhone)
+}
 
-	b.do(chromedp.Navigate(s.url))
-	b.sees("main", "No batches yet")
-	b.click(".heading .primary")
-	b.do(chromedp.SetUploadFiles(chromedp.CSS("#file"), []string{file}))
-	b.click("#send")
-	b.sees("main", "Nothing is moving")
-	b.sees("main", "Skipped 1 line")
-	b.click(".cancel")
-	b.sees("h1", "canceled")
-	testbed.StartWorker(t, redis)
-	b.click(".retry")
-	b.sees("h1", "done")
-	b.sees("tbody", "unsolvable")
+func followBatch(b browser.Tab) {
+	redis := testbed.AnyRedis(b)
+	s := start(b.T, redis, server.Options{})
+	file := filepath.Join(b.TempDir(), "levels.txt")
+	testbed.Must(b, os.WriteFile(file, []byte("Dear solver,\n"+mixed+strings.Repeat(solvable, 30)), 0o600))
+	wantQuietConsole := b.WatchConsole()
 
-	b.click(".next")
-	b.sees("footer", "Jobs 26 to 34 of 34")
-	b.click(`[data-moves="3"]`)
-	b.sees("footer", "Jobs 3 to 3 of 34")
-	b.click(".row-link")
-	b.sees("h1", "<b>bend</b>")
-	b.sees("#move", "3 / 3") // It plays by itself.
-	b.click("#start")
-	b.sees("#move", "0 / 3")
-	b.click("#forward")
-	b.sees("#move", "1 / 3")
-	b.do(chromedp.KeyEvent(kb.ArrowRight))
-	b.sees("#move", "2 / 3")
+	b.Do(chromedp.Navigate(s.url))
+	b.Sees("main", "No batches yet")
+	b.Click(".heading .primary")
+	b.Do(chromedp.SetUploadFiles(chromedp.CSS("#file"), []string{file}))
+	b.Click("#send")
+	b.Sees("main", "Nothing is moving")
+	b.Sees("main", "Skipped 1 line")
+	b.Click(".cancel")
+	b.Sees("h1", "canceled")
+	testbed.StartWorker(b, redis)
+	b.Click(".retry")
+	b.Sees("h1", "done")
+	b.Sees("tbody", "unsolvable")
+
+	b.Click(".next")
+	b.Sees("footer", "Jobs 25 to 34 of 34")
+	b.Click(`[data-moves="3"]`)
+	b.Sees("footer", "Jobs 3 to 3 of 34")
+	b.Click(".row-link")
+	b.Sees("h1", "<b>bend</b>")
+	b.Sees("#move", "3 / 3") // It plays by itself.
+	b.Click("#start")
+	b.Sees("#move", "0 / 3")
+	b.Click("#forward")
+	b.Sees("#move", "1 / 3")
+	b.Do(chromedp.KeyEvent(kb.ArrowRight))
+	b.Sees("#move", "2 / 3")
 	const drawing = `document.querySelector(".stage svg")`
-	b.until(drawing + ".animationsPaused()")
-	b.until(drawing + ".getCurrentTime() === 2 * " + drawing + ".dataset.stepSeconds")
+	b.Until(drawing + ".animationsPaused()")
+	b.Until(drawing + ".getCurrentTime() === 2 * " + drawing + ".dataset.stepSeconds")
 
-	b.eval("history.back()")
-	b.sees("footer", "Jobs 3 to 3 of 34")
-	b.click(".danger")
-	b.click("dialog .primary")
-	b.sees("main", "No batches yet")
-	b.click(".example")
-	b.sees("h1", "done")
-	b.sees(`[data-status="invalid"] b`, "0")
+	b.Eval("history.back()")
+	b.Sees("footer", "Jobs 3 to 3 of 34")
+	b.Click(".danger")
+	b.Click("dialog .primary")
+	b.Sees("main", "No batches yet")
+	b.Click(".example")
+	b.Sees("h1", "done")
+	b.Sees(`[data-status="invalid"] b`, "0")
 
 	s.post(202, "batch=cars", "ooBoAABooooxoooo")
-	b.eval(`location.hash = "#/jobs/cars:1"`)
-	b.sees("#move", "2 / 2")
-	b.sees(".letters button:last-child", "A+2")
+	b.Eval(`location.hash = "#/jobs/cars:1"`)
+	b.Sees("#move", "2 / 2")
+	b.Sees(".letters button:last-child", "A+2")
 
-	b.eval(`console.log("over")`)
-	for message, err := range console {
-		testbed.Must(t, err)
-		if message.Text == "over" {
-			break
-		}
-		t.Errorf("the console has: %s", message)
-	}
+	workers := decode[tasks.Overview](b, s.want(200, "GET /v1/workers")).Workers
+	b.Click(".brand")
+	b.Sees(".workers b", workers[0].ID) // The status command names it so too.
+	wantQuietConsole()
+}
 
-	b.do(chromedp.Navigate(locked.url), chromedp.SendKeys(chromedp.CSS("#token"), "wrong"+kb.Enter))
-	b.sees("main", "Refused")
-	b.do(chromedp.SendKeys(chromedp.CSS("#token"), "open-sesame"+kb.Enter))
-	b.sees("tbody", "done")
-	b.eval(`location.hash = "#/batches/none"`)
-	b.sees("main", "Not found")
+func enterToken(b browser.Tab) {
+	redis := testbed.AnyRedis(b)
+	start(b.T, redis, server.Options{}).post(202, "batch=secret", solvable)
+	locked := start(b.T, redis, server.Options{Token: "open-sesame"})
+	b.Do(chromedp.Navigate(locked.url), chromedp.SendKeys(chromedp.CSS("#token"), "wrong"+kb.Enter))
+	b.Sees("main", "Refused")
+	b.Do(chromedp.SendKeys(chromedp.CSS("#token"), "open-sesame"+kb.Enter))
+	b.Sees("tbody", "secret")
+	b.Eval(`location.hash = "#/batches/secret?view=boards"`)
+	b.Until(`document.querySelector(".picture svg") !== null`)
+	b.Eval(`location.hash = "#/batches/none"`)
+	b.Sees("main", "Not found")
 }

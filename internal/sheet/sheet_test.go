@@ -2,7 +2,6 @@ package sheet_test
 
 import (
 	"bytes"
-	"context"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/puzzleq/puzzleq/internal/sheet"
 	"github.com/puzzleq/puzzleq/internal/testbed"
+	"github.com/puzzleq/puzzleq/internal/testbed/browser"
 	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/tasks"
 )
@@ -34,26 +34,11 @@ func square(t *testing.T, side int) tasks.Result {
 	return result(t, "pacman", rows, tasks.Outcome{Status: tasks.Unsolvable})
 }
 
-// A browser is a tab in a real Chromium.
-type browser struct {
-	*testing.T
-	ctx context.Context
-}
-
-func openBrowser(t *testing.T) browser {
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(testbed.Need(t, "chromium")), chromedp.NoSandbox)
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.Context()), testbed.Patience)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
-	return browser{T: t, ctx: ctx}
-}
+// A viewer looks at sheets.
+type viewer struct{ browser.Tab }
 
 // open shows the sheet of some results, which it numbers.
-func (b browser) open(title string, results ...tasks.Result) {
+func (b viewer) open(title string, results ...tasks.Result) {
 	b.Helper()
 	var s sheet.Sheet
 	for i, r := range results {
@@ -64,30 +49,27 @@ func (b browser) open(title string, results ...tasks.Result) {
 	testbed.Must(b, s.Write(&page, title))
 	file := url.URL{Scheme: "file", Path: filepath.Join(b.TempDir(), "sheet.html")}
 	testbed.Must(b, os.WriteFile(file.Path, page.Bytes(), 0o600))
-	testbed.Must(b, chromedp.Do(b.ctx, chromedp.Navigate(file.String())))
+	b.Do(chromedp.Navigate(file.String()))
 }
 
-func (b browser) want(expression, want string) {
+func (b viewer) want(expression, want string) {
 	b.Helper()
-	got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
-	testbed.Must(b, err)
-	if got != want {
+	if got := b.Eval(expression); got != want {
 		b.Errorf("%s:\ngot  %q\nwant %q", expression, got, want)
 	}
 }
 
 // sees checks the text of each element that a selector finds.
-func (b browser) sees(selector string, texts ...string) {
+func (b viewer) sees(selector string, texts ...string) {
 	b.Helper()
 	const textOfEach = `.map(e => e.textContent.trim().replace(/\s+/g, " ")).join("\n")`
 	b.want(`[...document.querySelectorAll("`+selector+`")]`+textOfEach, strings.Join(texts, "\n"))
 }
 
-func (b browser) printsOn(pages int) {
+func (b viewer) printsOn(pages int) {
 	b.Helper()
 	for _, paper := range []chromedp.PaperSize{chromedp.PaperA4, chromedp.PaperLetter} {
-		pdf, err := chromedp.Run(b.ctx, chromedp.PrintToPDF(chromedp.PDFPaper(paper)))
-		testbed.Must(b, err)
+		pdf := browser.Get(b.Tab, chromedp.PrintToPDF(chromedp.PDFPaper(paper)))
 		if got := bytes.Count(pdf, []byte("/Type /Page\n")); got != pages {
 			b.Errorf("paper %v: got %d pages, want %d", paper, got, pages)
 		}
@@ -96,7 +78,7 @@ func (b browser) printsOn(pages int) {
 
 // TestSheet is one visit, because starting Chromium takes most of its time.
 func TestSheet(t *testing.T) {
-	b := openBrowser(t)
+	b := viewer{browser.Open(t)}
 	const markup = `</title><img src=x>&amp;"`
 	named := result(t, "pacman", "P......PX", solved("EEEEEEE"))
 	named.Name = markup + "\u202e"

@@ -1,5 +1,7 @@
 // Calls to the server. Addresses are relative, so a proxy may add a prefix.
 
+import { queryOf } from "./address.js";
+
 const tokenKey = "puzzleq-token";
 
 export const hasToken = () => sessionStorage.getItem(tokenKey) !== null;
@@ -15,11 +17,10 @@ export class StatusError extends Error {
 
 // call returns a good reply, or throws. It leaves out the query's falsy values.
 export async function call(path, { query = {}, ...options } = {}) {
-  const params = new URLSearchParams(Object.entries(query).filter(([, value]) => value));
   const headers = hasToken() ? { Authorization: `Bearer ${sessionStorage.getItem(tokenKey)}` } : {};
   let reply;
   try {
-    reply = await fetch(`v1/${path}?${params}`, { headers, ...options });
+    reply = await fetch(`v1/${path}?${queryOf(query)}`, { headers, ...options });
   } catch (error) {
     throw options.signal?.aborted ? error : new Error("the server does not answer");
   }
@@ -39,6 +40,7 @@ export async function text(path, options) {
 }
 
 export const batchPath = (id) => `batches/${encodeURIComponent(id)}`;
+export const jobPath = (id) => `jobs/${encodeURIComponent(id)}`;
 
 const sleep = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
 

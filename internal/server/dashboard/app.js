@@ -1,8 +1,9 @@
 // Picks the page that the address names.
 //
-// A page is an async function of {root, signal, alert, attempt} and the ID in the
+// A page is an async function of {root, signal, alert, attempt, params} and the ID in the
 // address. The signal aborts when it is left, and an error that it throws replaces it.
 
+import { readAddress } from "./address.js";
 import { hasToken, setToken, StatusError } from "./api.js";
 import { batchPage } from "./batch.js";
 import { h, update } from "./dom.js";
@@ -41,7 +42,7 @@ function markCurrentLink(name) {
 }
 
 function open() {
-  const [, name = "", id = ""] = location.hash.replaceAll(/%3A/gi, ":").split("/");
+  const { name, id, params } = readAddress();
   const alerts = h("div.alerts", { role: "alert" });
   const root = h("div.stack");
   const titleWithoutID = name ? "Submit" : "Overview";
@@ -72,7 +73,7 @@ function open() {
 
   const page = pages.get(name) ?? unknownPage;
   watchSystem(signal).catch(fail);
-  page({ root, signal, alert, attempt }, id).catch(fail);
+  page({ root, signal, alert, attempt, params }, id).catch(fail);
 }
 
 function showFailure(error) {

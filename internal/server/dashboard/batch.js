@@ -1,12 +1,14 @@
 // The page of one batch.
 
+import { go } from "./address.js";
 import { batchPath, call, json, poll } from "./api.js";
 import { histogram } from "./charts.js";
 import { h, update } from "./dom.js";
 import { ago, count, duration, label, plural, secondsBetween, statuses } from "./format.js";
-import { button, card, confirmed, crumbs, empty, field, go, notice } from "./parts.js";
+import { jobList } from "./jobs.js";
+import { button, card, confirmed, crumbs, empty, field, notice } from "./parts.js";
+import { saveFile } from "./save.js";
 import { ended, finishedOfTotal, jobsOf, progress, rate, stateBadge, timing } from "./status.js";
-import { jobTable } from "./table.js";
 
 function subtitle(batch) {
   const parts = [`Submitted ${ago(batch.created_at)}`, `${batch.priority} priority`];
@@ -52,17 +54,15 @@ const summary = (batch, filter) => [
 
 // download goes through a blob, because a link cannot carry the token, and so
 // that nothing is saved of an export that breaks off.
-async function download(id, query) {
-  const reply = await call(`${batchPath(id)}/results`, { query });
+async function download(id, { route, query }, format) {
+  const reply = await call(`${batchPath(id)}/${route}`, { query: { ...query, format } });
   let blob;
   try {
     blob = await reply.blob();
   } catch {
     throw new Error("the download broke off, and nothing was saved");
   }
-  const href = URL.createObjectURL(blob);
-  h("a", { href, download: `${id}.${query.format}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveFile(`${id}.${format}`, blob);
 }
 
 export async function batchPage(page, id) {
@@ -73,13 +73,13 @@ export async function batchPage(page, id) {
   const title = h("div");
   const notices = h("div.stack");
   const figures = h("div.split.even", { onclick: toggleFilter });
-  const jobs = jobTable(page, id, { onFilter: showFigures, tools: ["jsonl", "csv"].map(downloadButton) });
+  const jobs = jobList(page, id, { onFilter: showFigures, tools: ["jsonl", "csv"].map(downloadButton) });
   const cancelButton = button("Cancel", () => change("cancel"), ".cancel");
   const retryButton = button("Retry", retry, ".retry");
   const actions = h("div.actions", {}, cancelButton, retryButton, button("Delete", remove, ".danger"));
 
   function downloadButton(format) {
-    const save = () => download(id, { format, ...jobs.filter() });
+    const save = () => download(id, jobs.source(), format);
     return button(`↓ ${format.toUpperCase()}`, () => attempt(save), ".download");
   }
 

@@ -39,3 +39,11 @@ export function parseJobID(id) {
   const [batch, number] = id.split(":");
   return { batch, number: Number(number) };
 }
+
+export const jobNumber = (job) => parseJobID(job.id).number;
+
+// shortError says "line 3: CAUSE" for "FILE:3: CAUSE", so that a long file name leaves room for the cause.
+export function shortError({ error, source = "" }) {
+  const file = source.replace(/\d+$/, "");
+  return file && error?.startsWith(file) ? `line ${error.slice(file.length)}` : error;
+}

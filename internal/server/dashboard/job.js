@@ -1,13 +1,18 @@
 // The page of one job.
 
-import { batchPath, json, poll, text } from "./api.js";
-import { h } from "./dom.js";
+import { batchLink, jobLink } from "./address.js";
+import { batchPath, jobPath, json, poll, text } from "./api.js";
+import { h, update } from "./dom.js";
+import { fetchDrawing } from "./drawing.js";
 import { count, parseJobID, plural, sentence } from "./format.js";
-import { badge, batchLink, card, crumbs, empty, jobLink, notice } from "./parts.js";
+import { badge, button, card, crumbs, empty, notice } from "./parts.js";
 import { player } from "./player.js";
+import { copyText, saveFile } from "./save.js";
 
 // A line could otherwise break inside a move such as A-1.
 const unbrokenWords = (path) => path.split(/( )/).map((part) => (part.includes("-") ? h("span.word", {}, part) : part));
+
+const breakAtSlashes = (source) => source.split("/").flatMap((part, i) => (i ? ["/", h("wbr"), part] : [part]));
 
 function explanation(job) {
   const moves = plural(job.moves, "move");
@@ -47,8 +52,8 @@ function details(job) {
     ID: h("code", {}, job.id),
     Kind: job.kind,
     Size: job.grid && `${job.grid.length} × ${job.grid[0].length}`,
-    "Move limit": job.max_moves === 0 ? "none" : job.max_moves,
-    Source: job.source,
+    "Move limit": job.max_moves === 0 ? "none" : JSON.stringify(job.max_moves),
+    Source: job.source && breakAtSlashes(job.source),
     Path: job.path && h("code", {}, ...unbrokenWords(job.path)),
     "Shortest paths": job.paths && count(job.paths) + (job.paths === maxPaths ? " or more" : ""),
     Meta: job.meta !== undefined && h("code", {}, JSON.stringify(job.meta)),
@@ -57,36 +62,74 @@ function details(job) {
   return h("dl.facts", {}, known.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
 }
 
-async function board(job, signal) {
-  if (!job.grid) {
-    const why = job.error ?? "the search for its board has not finished";
-    return h("section.card", {}, empty("No board to draw", sentence(why)));
-  }
-  const source = await text(`jobs/${job.id}/drawing`, { signal });
-  const drawing = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
-  return player(drawing, job.path ?? "", signal);
+// These fields of a result are no part of its puzzle.
+const resultFields = ["id", "status", "moves", "path", "paths", "error", "source", "meta"];
+
+// puzzleText returns a job's puzzle as JSON input, with a line for each row of the grid.
+function puzzleText(job) {
+  const fields = Object.entries(job).filter(([name]) => !resultFields.includes(name));
+  return `${JSON.stringify(Object.fromEntries(fields), null, 2)}\n`;
 }
 
-async function showJob({ root, signal }, job) {
+function boardActions({ attempt }, job) {
+  const done = h("small", { role: "status" });
+
+  async function copy() {
+    await copyText(puzzleText(job));
+    update(done, "Copied");
+    setTimeout(() => update(done), 3000);
+  }
+
+  function download() {
+    saveFile(`${job.id.replace(":", "-")}.json`, new Blob([puzzleText(job)], { type: "application/json" }));
+  }
+
+  return h("footer.actions", {},
+    done,
+    button("Copy board", () => attempt(copy), ".copy"),
+    button("Download", download, ".download"));
+}
+
+function board(job, { svg, reason }, signal) {
+  if (svg) return player(svg, job.path ?? "", signal);
+  return h("section.card", {}, empty("No board to draw", sentence(reason)));
+}
+
+// keepDigits lets JSON.stringify give back a number that JavaScript would round, such as a seed in a job's meta.
+function keepDigits(_, value, context) {
+  const isRounded = typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return isRounded && JSON.rawJSON ? JSON.rawJSON(context.source) : value;
+}
+
+// showJob returns the status that it shows.
+async function showJob(page, id) {
+  const { root, signal } = page;
+  const source = await text(jobPath(id), { signal, query: { with_puzzles: true } });
+  const job = JSON.parse(source, keepDigits);
   const [batch, drawing] = await Promise.all([
     json(batchPath(parseJobID(job.id).batch), { signal }),
-    board(job, signal),
+    fetchDrawing(job, "drawing", { signal }),
   ]);
   root.replaceChildren(
     heading(job, batch.total),
     h("div.stack", {}, job.status === "failed" && notice("failed", "Failed.", job.error)),
-    h("div.split", {}, drawing, card("Details", null, details(job))));
+    h("div.split", {},
+      board(job, drawing, signal),
+      card("Details", null, details(job), job.grid && boardActions(page, job))));
+  return job.status;
 }
 
 export async function jobPage(page, id) {
   let shownStatus;
+
+  // hasChanged asks without the board, which may take megabytes.
+  async function hasChanged() {
+    const job = await json(jobPath(id), { signal: page.signal, query: { wait: shownStatus === "pending" && "2s" } });
+    return job.status !== shownStatus;
+  }
+
   await poll(page, async () => {
-    const query = { with_puzzles: true, wait: shownStatus === "pending" && "2s" };
-    const job = await json(`jobs/${encodeURIComponent(id)}`, { signal: page.signal, query });
-    if (job.status !== shownStatus) {
-      await showJob(page, job);
-      shownStatus = job.status;
-    }
+    if (!shownStatus || (await hasChanged())) shownStatus = await showJob(page, id);
     return shownStatus === "pending" ? 0 : 10; // A retry can still change a finished job.
   });
 }

@@ -1,32 +1,12 @@
 // The first page: the system's load, its workers, and the batches.
 
-import { json, poll } from "./api.js";
+import { batchList } from "./batches.js";
 import { throughput } from "./charts.js";
 import { h, update } from "./dom.js";
-import { ago, compact, count, duration, plural, sentence, sum } from "./format.js";
-import { batchLink, button, card, empty, notice, table } from "./parts.js";
-import { finishedOfTotal, progress, rate, stateBadge, timing } from "./status.js";
+import { compact, count, duration, plural, sum } from "./format.js";
+import { card, empty, notice } from "./parts.js";
 import { exampleButton } from "./submit.js";
 import { chartSeconds, system } from "./system.js";
-
-const pageSize = 20;
-
-const progressCell = (batch) => [progress(batch), batch.stalled && h("small.reason", {}, sentence(batch.stalled))];
-
-const columns = [
-  { title: "Batch", classes: ".key", cell: (batch) => h("a.row-link", { href: batchLink(batch.id) }, batch.id) },
-  { title: "State", cell: stateBadge },
-  { title: "Progress", classes: ".grow", cell: progressCell },
-  { title: "Jobs", classes: ".number.wide", cell: finishedOfTotal },
-  { title: "Jobs/s", classes: ".number.wide", cell: (batch) => rate(batch) || "–" },
-  { title: "Time", classes: ".number", cell: timing },
-  { title: "Submitted", classes: ".number.muted.wide", cell: (batch) => batch.state && ago(batch.created_at) },
-];
-
-function batchList(batches) {
-  if (batches.length) return table(columns, batches);
-  return empty("No batches yet", "Submit a file of puzzles, or try the example, and watch it being solved here.");
-}
 
 function workerRow(worker) {
   const busyPercent = (100 * worker.busy) / worker.concurrency;
@@ -77,39 +57,9 @@ const systemView = ({ overview, samples }) => [
 ];
 
 export async function overviewPage(page) {
-  const { root, signal, attempt } = page;
-  let trail = []; // It holds the last batch of each page before this one.
-  let next; // This is the last batch of this page, if there is another page.
-
+  const { root, signal } = page;
   const load = h("div.stack");
-  const list = h("div.scroll.batches", {}, empty("Loading…", ""));
-  const newer = button("Newer", () => turnPage(trail.slice(0, -1)));
-  const older = button("Older", () => turnPage([...trail, next]));
-  const pager = h("footer.actions", { hidden: true }, newer, older);
-
-  function turnPage(newTrail) {
-    trail = newTrail;
-    return attempt(refresh);
-  }
-
-  async function refresh() {
-    const asked = trail;
-    let got;
-    try {
-      got = await json("batches", { signal, query: { limit: pageSize, after: asked.at(-1) } });
-    } catch (error) {
-      const earlierBatchIsGone = error.status === 404 && asked.length > 0;
-      if (!earlierBatchIsGone) throw error;
-      trail = [];
-      return;
-    }
-    if (asked !== trail) return; // The user has turned the page meanwhile.
-    next = got.next;
-    newer.disabled = !trail.length;
-    older.disabled = !next;
-    pager.hidden = newer.disabled && older.disabled;
-    update(list, batchList(got.batches));
-  }
+  const batches = batchList(page);
 
   function showSystem() {
     if (system.overview) update(load, systemView(system));
@@ -121,9 +71,6 @@ export async function overviewPage(page) {
   root.append(
     h("div.heading", {}, h("h1", {}, "Overview"), h("div.actions", {}, exampleButton(page), submit)),
     load,
-    card("Batches", null, list, pager));
-  await poll(page, async () => {
-    await refresh();
-    return 1;
-  });
+    batches.element);
+  await batches.follow();
 }

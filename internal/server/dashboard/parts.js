@@ -3,15 +3,6 @@
 import { h, svg } from "./dom.js";
 import { label, sentence } from "./format.js";
 
-export const batchLink = (id) => `#/batches/${id}`;
-export const jobLink = (id) => `#/jobs/${id}`;
-
-// go opens a page, and hands it some state.
-export function go(hash, state = null) {
-  history.pushState(state, "", hash);
-  dispatchEvent(new Event("hashchange"));
-}
-
 export const badge = (status) => h("span.badge", { "data-tone": status }, label(status));
 
 export const notice = (tone, title, text) =>
@@ -26,6 +17,23 @@ export function button(text, action, classes = "") {
     self.ariaBusy = null;
   }
   return h(`button.button${classes}`, { type: "button", onclick }, text);
+}
+
+// choices makes a row of buttons from {value, title}, of which one is pressed. Its choose presses another.
+export function choices(name, options, onChoice) {
+  const buttons = options.map(({ value, title }) =>
+    h("button", { type: "button", value, onclick: () => onChoice(value) }, title));
+
+  function choose(value) {
+    for (const each of buttons) each.ariaPressed = String(each.value === value);
+  }
+
+  return { element: h("div.choices", { role: "group", "aria-label": name }, buttons), choose };
+}
+
+// jobName gives up the end of a name that is too long, but the start of a source, whose end has the file and line.
+export function jobName({ name, source }) {
+  return h(name ? "span.name" : "span.name.source", { title: name ?? source }, h("bdi", {}, name ?? source));
 }
 
 export const field = (name, control) => h("label.field", {}, h("span", {}, name), control);

@@ -1,9 +1,10 @@
 // The page that submits pasted text or a file.
 
+import { batchLink, go } from "./address.js";
 import { json } from "./api.js";
 import { h } from "./dom.js";
 import { compact } from "./format.js";
-import { batchLink, button, field, go, icon } from "./parts.js";
+import { button, field, icon } from "./parts.js";
 
 const sample = `5 7
 #######
