@@ -58,6 +58,11 @@ func (b *board) failf(line int, format string, args ...any) {
 
 func (b *board) lacksRows() bool { return b.sized && b.Rows < b.wantRows }
 
+func (b *board) hasAllRows() bool { return b.sized && b.Rows >= b.wantRows }
+
+// isSetApart reports whether more blank lines follow the board than stand between its rows.
+func (b *board) isSetApart() bool { return b.gap > b.spacing && b.Rows > 1 }
+
 // rowsWithRoom returns how many of the size line's rows fit in the board's memory. addRow makes room for more.
 func (b *board) rowsWithRoom() int {
 	if b.wantRows*b.Cols <= cap(b.Cells) {

@@ -162,8 +162,7 @@ func (r *reader) isHeadingAfterBoard() bool {
 		}
 	}
 	endsWithWall := allHashes(b.Cells[len(b.Cells)-b.Cols:])
-	isSetApart := b.gap > b.spacing && b.Rows > 1
-	return rows == 0 && (endsWithWall || isSetApart)
+	return rows == 0 && (endsWithWall || b.isSetApart())
 }
 
 // enoughRowsFollow reports whether n rows as wide as r.cut follow, at most maxGap blank lines apart. Lines that
@@ -188,8 +187,7 @@ func (r *reader) enoughRowsFollow(n, maxGap int) bool {
 
 func (r *reader) isRaggedRowWithNote() bool {
 	b := &r.board
-	isFull := b.sized && !b.lacksRows()
-	if r.cut.fits(b.Cols) || b.gap > b.spacing || isFull {
+	if r.cut.fits(b.Cols) || b.gap > b.spacing || b.hasAllRows() {
 		return false
 	}
 	isRowAlready := r.line.kinds != 0 && !r.line.hashed
@@ -242,8 +240,7 @@ func (r *reader) isSpacedUnlikeRows() bool {
 
 func (r *reader) isTextAfterFullBoard() bool {
 	b := &r.board
-	isFull := b.sized && !b.lacksRows()
-	return isFull && (b.gap > b.spacing || !r.cut.exact)
+	return b.hasAllRows() && (b.gap > b.spacing || !r.cut.exact)
 }
 
 func (r *reader) isRowOrSentence() bool {
@@ -251,6 +248,5 @@ func (r *reader) isRowOrSentence() bool {
 	if b.sized || r.cut.note != wordNote {
 		return false
 	}
-	isSetApart := b.gap > b.spacing && b.Rows > 1
-	return r.cut.isEllipsis() || isSetApart
+	return r.cut.isEllipsis() || b.isSetApart()
 }
