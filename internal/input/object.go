@@ -147,18 +147,19 @@ func (o *object) takeName() string {
 	if name := o.take("name"); name != nil {
 		return string(name.Text())
 	}
-	idText := unlessNull(id).Text()
-	if unlessNull(status) != nil && isJobID(idText) {
+	if unlessNull(status) != nil && IsJobID(id) {
 		return ""
 	}
-	return string(idText)
+	return string(unlessNull(id).Text())
 }
 
-// isJobID tells a result's own ID from a key that the caller chose.
-func isJobID(id []byte) bool {
-	_, number, _ := bytes.Cut(id, []byte(":"))
-	_, ok := atoi(number)
-	return ok
+// IsJobID tells a result's own ID from a key that the caller chose.
+func IsJobID(id loosejson.Value) bool {
+	if !id.IsString() {
+		return false
+	}
+	_, err := tasks.ParseJobID(string(id.Text()))
+	return err == nil
 }
 
 func (r *reader) readKind(value loosejson.Value, job *tasks.Job) {

@@ -66,7 +66,7 @@ func parseObject(object loosejson.Value, isInline bool) Attempt {
 		status = f.take("status")
 	}
 	moves, path := f.take("moves"), f.take("path")
-	isResult := isGiven(status) && isJobID(f.peek("id"))
+	isResult := isGiven(status) && input.IsJobID(f.peek("id"))
 	if isResult {
 		f.drop("id", "kind", "paths", "error", "source")
 	}
@@ -163,15 +163,6 @@ func (f *fields) dropPuzzle() {
 }
 
 func isGiven(value loosejson.Value) bool { return value != nil && !value.IsNull() }
-
-// isJobID tells a result's own ID from a key that the caller chose.
-func isJobID(id loosejson.Value) bool {
-	if !id.IsString() {
-		return false
-	}
-	_, err := tasks.ParseJobID(string(id.Text()))
-	return err == nil
-}
 
 func isKnownStatus(status loosejson.Value) bool {
 	return !isGiven(status) || isStatus(string(status.Text())) || bytes.EqualFold(status.Text(), []byte("impossible"))
