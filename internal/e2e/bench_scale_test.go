@@ -25,7 +25,9 @@ func BenchmarkScale(b *testing.B) {
 }
 
 func scale(b *testing.B, jobsPerWorker []tasks.Job) {
-	s := startStack(b, "0.15")
+	s := newStack(b, todaysCompose(b))
+	s.variables["WORKER_CPUS"] = "0.15"
+	s.up(1)
 	rateOfOne := 0.0
 	for _, workers := range []int{1, 2, 4, 8} {
 		s.scale(workers)

@@ -4,11 +4,13 @@ package e2e
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -17,34 +19,59 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
-// A stack is the project's compose file, running as a Compose project of its own on free ports.
-type stack struct {
-	*user
-	redisAddress string
-	httpAddress  string
-	config       tasks.Redis
-	client       *producer.Client
+var composeProgram = flag.String("compose.program", "", "the Compose to test, instead of docker compose")
 
-	composeCommand []string
-	composeEnv     []string
+// todaysCompose returns the words that run today's Compose, or skips the test.
+func todaysCompose(t testing.TB) []string {
+	if *composeProgram != "" {
+		return []string{*composeProgram}
+	}
+	if err := exec.Command("docker", "compose", "version").Run(); err != nil {
+		t.Skip("docker compose is not installed; make compose-test builds it")
+	}
+	return []string{"docker", "compose"}
 }
 
-// startStack starts the services. workerCPUs is each worker's limit, such as "0.5".
-func startStack(t testing.TB, workerCPUs string) *stack {
+// debiansCompose returns the words that run the older, separate program, or skips the test.
+func debiansCompose(t testing.TB) []string {
+	return []string{testbed.Need(t, "docker-compose")}
+}
+
+// A stack is the project's compose file, as a Compose project of its own on free ports.
+type stack struct {
+	*user
+	redisAddress      string
+	httpAddress       string
+	prometheusAddress string
+	config            tasks.Redis
+	client            *producer.Client
+
+	composeCommand []string
+	variables      map[string]string // for the compose file; they outrank the shell's and those in .env
+}
+
+// newStack starts nothing. Whatever the test starts is taken down when it ends.
+func newStack(t testing.TB, composeCommand []string) *stack {
 	redisPort := testbed.FreePort(t)
 	httpPort := testbed.FreePort(t)
+	prometheusPort := testbed.FreePort(t)
 	config := tasks.Redis{URL: "redis://127.0.0.1:" + redisPort}
 	s := &stack{
-		user:           newUser(t, config.URL),
-		redisAddress:   "127.0.0.1:" + redisPort,
-		httpAddress:    "127.0.0.1:" + httpPort,
-		config:         config,
-		composeCommand: findCompose(t),
-		composeEnv: []string{
-			"WORKER_CPUS=" + workerCPUs,
-			"REDIS_PORT=" + redisPort,
-			"HTTP_PORT=" + httpPort,
-			"COMPOSE_PROJECT_NAME=puzzleq-test-" + redisPort,
+		user:              newUser(t, config.URL),
+		redisAddress:      "127.0.0.1:" + redisPort,
+		httpAddress:       "127.0.0.1:" + httpPort,
+		prometheusAddress: "127.0.0.1:" + prometheusPort,
+		config:            config,
+		composeCommand:    composeCommand,
+		variables: map[string]string{
+			"COMPOSE_PROJECT_NAME":   "puzzleq-test-" + redisPort,
+			"COMPOSE_PROFILES":       "",
+			"REDIS_PORT":             redisPort,
+			"HTTP_PORT":              httpPort,
+			"PROMETHEUS_PORT":        prometheusPort,
+			"PUZZLEQ_REDIS_PASSWORD": "",
+			"PUZZLEQ_SERVER_TOKEN":   "",
+			"WORKER_MEMORY":          "",
 		},
 	}
 	t.Cleanup(func() {
@@ -53,17 +80,20 @@ func startStack(t testing.TB, workerCPUs string) *stack {
 		}
 		s.compose("down", "--volumes", "--rmi", "local")
 	})
-	s.compose("up", "-d")
-	s.client = testbed.Connect(t, config)
 	return s
 }
 
-// findCompose returns the words that run Compose, or skips the test.
-func findCompose(t testing.TB) []string {
-	if err := exec.Command("docker", "compose", "version").Run(); err != nil {
-		return []string{testbed.Need(t, "docker-compose")}
-	}
-	return []string{"docker", "compose"}
+// startingStack lets one stack start at a time, so that the first builds the image and the rest find it in the cache.
+var startingStack sync.Mutex
+
+// up starts the services, or replaces those whose variables have changed, and connects to their Redis.
+func (s *stack) up(workers int) {
+	startingStack.Lock()
+	defer startingStack.Unlock()
+	s.compose("up", "-d", "--scale", fmt.Sprint("worker=", workers))
+	s.config.Password = s.variables["PUZZLEQ_REDIS_PASSWORD"]
+	s.client = testbed.Connect(s.t, s.config)
+	s.awaitWorkers(workers)
 }
 
 // output runs a program in the project's root, and returns its standard output.
@@ -75,7 +105,10 @@ func (s *stack) output(stdin string, command ...string) string {
 	var stderr strings.Builder
 	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
 	cmd.Dir = projectRoot
-	cmd.Env = append(os.Environ(), s.composeEnv...)
+	cmd.Env = os.Environ()
+	for name, value := range s.variables {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
 	cmd.Stdin = strings.NewReader(stdin)
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
@@ -100,9 +133,25 @@ func (s *stack) docker(args ...string) string {
 	return s.output("", append([]string{"docker"}, args...)...)
 }
 
+// containers returns the IDs of the services' containers, or of all.
+func (s *stack) containers(services ...string) []string {
+	s.t.Helper()
+	return strings.Fields(s.compose(append([]string{"ps", "-q"}, services...)...))
+}
+
+// inspect returns what a template of docker inspect gives for a container.
+func (s *stack) inspect(container, template string) string {
+	s.t.Helper()
+	return strings.TrimSpace(s.docker("inspect", "--format", template, container))
+}
+
 // scale sets the number of workers, and returns once that many are alive.
 func (s *stack) scale(workers int) {
 	s.compose("up", "-d", "--no-recreate", "--scale", fmt.Sprint("worker=", workers))
+	s.awaitWorkers(workers)
+}
+
+func (s *stack) awaitWorkers(workers int) {
 	testbed.Eventually(s.t, fmt.Sprint(workers, " workers are alive"), func() bool {
 		overview, err := s.client.Overview(s.t.Context())
 		return err == nil && len(overview.Workers) == workers
