@@ -22,6 +22,7 @@ var (
 // must exit 0 unless it ends in "# exits N", and the lines of a text block must be
 // among what the sh block above it printed.
 func TestGuides(t *testing.T) {
+	testbed.Slow(t)
 	t.Parallel()
 	bin := t.TempDir()
 	args := []string{"build", "-buildvcs=false", "-ldflags=-s", "-o", bin, "../../cmd/puzzleq"}

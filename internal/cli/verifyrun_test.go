@@ -29,6 +29,7 @@ var guideCommands = regexp.MustCompile(`(?s)\npuzzleq (gen --problem 13460) --co
 var quickCounts = map[string]int{"11451": 100, "13460": 30, "16973": 30}
 
 func TestTheGuideCatchesThePlantedBugs(t *testing.T) {
+	testbed.Slow(t)
 	t.Parallel()
 	page, err := os.ReadFile("../../docs/problem-setters.md")
 	testbed.Must(t, err)

@@ -86,6 +86,7 @@ var chaosRuns = []struct {
 // Some of the faults kill a worker that is known to hold a lease, and only a sweep can end that lease. asynq may
 // deliver the task again, but a leased chunk cannot be claimed.
 func TestChaos(t *testing.T) {
+	testbed.Slow(t)
 	t.Parallel()
 	var mu sync.Mutex
 	all := tally{}

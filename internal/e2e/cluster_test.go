@@ -191,6 +191,7 @@ const resumeTimeout = "30s"
 // TestClusterFailover fails each master in turn. Among them they hold the URL's
 // first address, the subscriptions, asynq's queues, the index and the batch.
 func TestClusterFailover(t *testing.T) {
+	testbed.Slow(t)
 	t.Parallel()
 	t.Run("killed", func(t *testing.T) { testClusterFailover(t, killed) })
 	t.Run("frozen", func(t *testing.T) { testClusterFailover(t, frozen) })

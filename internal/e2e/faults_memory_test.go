@@ -130,6 +130,7 @@ func TestAVolatilePolicyAdmitsNoMoreThanFits(t *testing.T) {
 }
 
 func TestOpenRectanglesAreAdmitted(t *testing.T) {
+	testbed.Slow(t)
 	u, redis := setUp(t, "--maxmemory", "64mb")
 	rectangleOpen.write(u)
 	u.submit()

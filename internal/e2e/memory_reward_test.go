@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/puzzleq/puzzleq/internal/testbed"
 )
 
 func TestAServerBoundsTheMemoryOfCalls(t *testing.T) {
+	testbed.Slow(t)
 	server := newUser(t, nowhere(t)).loadedServer()
 	for path, body := range map[string]string{
 		"/v1/solve?with_puzzles": openBoard(2800),
@@ -25,6 +28,7 @@ func TestAServerBoundsTheMemoryOfCalls(t *testing.T) {
 
 // The pipe takes in 100 MB, with more puzzles than it remembers.
 func TestALongRunOnThePipeTakesFlatMemory(t *testing.T) {
+	testbed.Slow(t)
 	pipe := newUser(t, nowhere(t)).verifyPipe()
 	const side = 15
 	grid := strings.Repeat(`,"`+strings.Repeat("0", side)+`"`, side)[1:]

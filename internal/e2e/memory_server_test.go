@@ -110,6 +110,7 @@ func (s loadedServer) stall(count int, path string) []net.Conn {
 }
 
 func TestAServerBoundsTheMemoryOfLargeUploads(t *testing.T) {
+	testbed.Slow(t)
 	u, _ := setUp(t)
 	server := u.loadedServer()
 	if stored := server.atOnce(24, "/v1/batches", gzipped(t, openBoard(4096))); stored < 2 {
@@ -119,6 +120,7 @@ func TestAServerBoundsTheMemoryOfLargeUploads(t *testing.T) {
 }
 
 func TestAServerBoundsTheMemoryOfComparingUploadsWithALargeBatch(t *testing.T) {
+	testbed.Slow(t)
 	u, _ := setUp(t)
 	server := u.loadedServer()
 	server.serves("/v1/batches?batch=large", gzipped(t, openBoard(4096)))
@@ -129,6 +131,7 @@ func TestAServerBoundsTheMemoryOfComparingUploadsWithALargeBatch(t *testing.T) {
 }
 
 func TestAServerBoundsTheMemoryOfStalledExports(t *testing.T) {
+	testbed.Slow(t)
 	u, _ := setUp(t)
 	server := u.loadedServer()
 	server.serves("/v1/batches?batch=large", gzipped(t, openBoard(4096)))

@@ -31,6 +31,7 @@ func (p *process) peaksUnder(limitMiB float64) {
 func (p *process) isAsSmallAsAnIdleWorker() bool { return presentMiB(p.cmd.Process) < idleWorkerMiB }
 
 func TestAWorkerBoundsTheMemoryOfAHardJobAndReturnsIt(t *testing.T) {
+	testbed.Slow(t)
 	u, _ := setUp(t)
 	worker := u.worker()
 	u.write("boards.txt", hardPacman(180, 0.05))
@@ -43,6 +44,7 @@ func TestAWorkerBoundsTheMemoryOfAHardJobAndReturnsIt(t *testing.T) {
 }
 
 func TestAWorkerReturnsMemoryWhileItGoesOnWithSmallJobs(t *testing.T) {
+	testbed.Slow(t)
 	u, _ := setUp(t)
 	worker := u.worker()
 	u.write("hard.txt", hardPacman(180, 0.05))
@@ -59,6 +61,7 @@ func TestAWorkerReturnsMemoryWhileItGoesOnWithSmallJobs(t *testing.T) {
 
 // The level's states are 8 bytes wide. The budget ends just after the table of them has doubled, which is the peak.
 func TestAWideStateCostsAtMost32BytesBeyondItsWidth(t *testing.T) {
+	testbed.Slow(t)
 	const states = 1<<22*2/3 + 1000
 	u, _ := setUp(t)
 	worker := u.worker()

@@ -13,6 +13,7 @@ import (
 
 // TestAKindFromAnotherModule builds the example of docs/own-kind.md, and runs it beside the stock binary.
 func TestAKindFromAnotherModule(t *testing.T) {
+	testbed.Slow(t)
 	t.Parallel()
 	stock := newUser(t, testbed.AnyRedis(t).URL)
 	own := stock.with()

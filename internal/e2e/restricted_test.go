@@ -116,6 +116,7 @@ func (r restricted) stopsAtTheStart(what string) {
 }
 
 func TestEachCommandIsRefusedInTurn(t *testing.T) {
+	testbed.Slow(t)
 	t.Parallel()
 	dispensable := []string{"HELLO", "AUTH", "PING", "INFO", "SELECT", "SUBSCRIBE", "SETEX", "EXPIRE", "WAIT"}
 	for _, command := range append(documentedCommands(t), "HELLO", "AUTH", "WAIT") {

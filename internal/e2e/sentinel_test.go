@@ -32,6 +32,7 @@ func startSentinel(t *testing.T, master *testbed.Redis) *testbed.Redis {
 }
 
 func TestSentinelFailover(t *testing.T) {
+	testbed.Slow(t)
 	withAndWithoutKeys(t, testSentinelFailover, "--repl-diskless-sync-delay", "0")
 }
 

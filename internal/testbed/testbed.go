@@ -3,6 +3,7 @@ package testbed
 
 import (
 	"log/slog"
+	"os"
 	"os/exec"
 	"testing"
 	"time"
@@ -24,6 +25,14 @@ func Need(t testing.TB, program string) string {
 		t.Skipf("%s is not installed", program)
 	}
 	return path
+}
+
+// Slow skips a test that takes many seconds of CPU, unless PUZZLEQ_TEST_SLOW is set. CI sets it.
+func Slow(t testing.TB) {
+	t.Helper()
+	if os.Getenv("PUZZLEQ_TEST_SLOW") == "" {
+		t.Skip("this test is slow; set PUZZLEQ_TEST_SLOW=1 to run it")
+	}
 }
 
 // Eventually waits for something that no event announces.
