@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"net/http"
@@ -78,17 +79,24 @@ func TestStalledLargeExportsKeepOutOnlyLargeReads(t *testing.T) {
 	s.eventually(200, "GET /v1/jobs/large:1", "")
 }
 
-// A stalledWriter takes nothing until it is let go.
+// A stalledWriter takes nothing until it is let go. It compares the body as it comes,
+// since keeping many bodies would take most of a test's time.
 type stalledWriter struct {
-	*httptest.ResponseRecorder
+	http.ResponseWriter
 	begun func()
 	letGo chan struct{}
+
+	missing []byte // the rest of the body that is wanted
+	differs bool
 }
 
-func (w stalledWriter) Write(p []byte) (int, error) {
+func (w *stalledWriter) Write(p []byte) (int, error) {
 	w.begun()
 	<-w.letGo
-	return w.ResponseRecorder.Write(p)
+	rest, matches := bytes.CutPrefix(w.missing, p)
+	w.missing = rest
+	w.differs = w.differs || !matches
+	return len(p), nil
 }
 
 func TestStalledOrdinaryExportsHoldNoPlace(t *testing.T) {
@@ -105,7 +113,7 @@ func TestStalledOrdinaryExportsHoldNoPlace(t *testing.T) {
 	export := func(w http.ResponseWriter) {
 		handler.ServeHTTP(w, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "http://localhost"+path, nil))
 	}
-	stalled := make([]*httptest.ResponseRecorder, 180) // This is more than the two smallest classes have places.
+	stalled := make([]*stalledWriter, 180) // This is more than the two smallest classes have places.
 	letGo := make(chan struct{})
 	var begun atomic.Int64
 	var exports sync.WaitGroup
@@ -114,10 +122,15 @@ func TestStalledOrdinaryExportsHoldNoPlace(t *testing.T) {
 		exports.Wait()
 	})
 	defer finish()
+	wantBytes := []byte(want)
 	for i := range stalled {
-		stalled[i] = httptest.NewRecorder()
-		w := stalledWriter{ResponseRecorder: stalled[i], begun: sync.OnceFunc(func() { begun.Add(1) }), letGo: letGo}
-		exports.Go(func() { export(w) })
+		stalled[i] = &stalledWriter{
+			ResponseWriter: httptest.NewRecorder(),
+			begun:          sync.OnceFunc(func() { begun.Add(1) }),
+			letGo:          letGo,
+			missing:        wantBytes,
+		}
+		exports.Go(func() { export(stalled[i]) })
 	}
 	testbed.Eventually(t, "every export has begun", func() bool { return int(begun.Load()) == len(stalled) })
 
@@ -125,8 +138,10 @@ func TestStalledOrdinaryExportsHoldNoPlace(t *testing.T) {
 	export(other)
 	testbed.SameLines(t, other.Body.String(), want)
 	finish()
-	for _, reply := range stalled {
-		testbed.SameLines(t, reply.Body.String(), want)
+	for i, w := range stalled {
+		if w.differs || len(w.missing) > 0 {
+			t.Errorf("export %d is not as wanted in its last %d bytes", i, len(w.missing))
+		}
 	}
 }
 

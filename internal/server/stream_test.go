@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -87,12 +88,16 @@ func TestRedisDownIsA503(t *testing.T) {
 	s := start(t, redis.Config(), server.Options{})
 	s.post(202, "batch=b", mixed)
 	redis.Kill()
+	// This only saves time. An upload within 100 ms of the last check of Redis
+	// counts as under way, and so waits 30 seconds for Redis before its 503.
+	time.Sleep(100 * time.Millisecond)
 	for _, line := range []string{
 		"GET /readyz",
 		"POST /v1/batches",
 		"GET /v1/batches",
 		"GET /v1/batches/b?wait=1m",
 		"GET /v1/batches/b/results?wait",
+		"GET /v1/batches/b/hardest",
 		"GET /v1/batches/b/events",
 		"POST /v1/batches/b/cancel",
 		"DELETE /v1/batches/b",

@@ -47,7 +47,17 @@ func Open(t *testing.T) Tab {
 
 // Step runs a subtest in the same tab, since starting Chromium takes longer than most tests.
 func (b Tab) Step(name string, test func(Tab)) {
-	b.Run(name, func(t *testing.T) { test(Tab{T: t, ctx: b.ctx, downloads: b.downloads}) })
+	b.Run(name, func(t *testing.T) {
+		step := Tab{T: t, ctx: b.ctx, downloads: b.downloads}
+		defer step.logPageIfFailed()
+		test(step)
+	})
+}
+
+func (b Tab) logPageIfFailed() {
+	if b.Failed() {
+		b.Logf("%s shows:\n%s", b.Eval("location"), b.Eval("document.body.innerText"))
+	}
 }
 
 // Get returns the result of an action.
