@@ -62,6 +62,18 @@ func seeThumbnails(b browser.Tab) {
 	b.Sees(".alerts", "8..14")
 }
 
+func seeThumbnailAfterOutage(b browser.Tab) {
+	s := start(b.T, testbed.AnyRedis(b), server.Options{})
+	s.post(202, "batch=b", solvable)
+	b.Do(chromedp.Navigate(s.url + "/#/batches/b"))
+	b.Eval(`(window.realFetch = fetch, window.fetch = (url, options) =>
+		url.includes("thumbnail") ? Promise.reject(new TypeError()) : realFetch(url, options))`)
+	b.Click(`[value="boards"]`)
+	b.Sees(".picture", "The server does not answer")
+	b.Eval("window.fetch = realFetch")
+	b.Until(`document.querySelector(".picture svg") !== null`)
+}
+
 func seeHardest(b browser.Tab) {
 	redis := testbed.AnyRedis(b)
 	s := start(b.T, redis, server.Options{})

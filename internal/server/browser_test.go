@@ -22,6 +22,7 @@ func TestDashboard(t *testing.T) {
 	b.Step("a batch from submit to delete", followBatch)
 	b.Step("token", enterToken)
 	b.Step("thumbnails", seeThumbnails)
+	b.Step("a thumbnail after an outage", seeThumbnailAfterOutage)
 	b.Step("hardest", seeHardest)
 	b.Step("copy and download", copyAndDownload)
 	b.Step("trail", stepAlongTrail)

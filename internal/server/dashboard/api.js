@@ -42,9 +42,9 @@ export async function text(path, options) {
 export const batchPath = (id) => `batches/${encodeURIComponent(id)}`;
 export const jobPath = (id) => `jobs/${encodeURIComponent(id)}`;
 
-const sleep = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+export const sleep = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
 
-const secondsAfterError = 2;
+export const secondsAfterError = 2;
 
 // poll repeats a step until the page is left. The step returns the seconds to sleep.
 // An error that will not pass ends it; any other shows in the page's alert meanwhile.

@@ -1,6 +1,7 @@
 // Jobs as small pictures of their boards.
 
 import { jobLink } from "./address.js";
+import { secondsAfterError, sleep } from "./api.js";
 import { h } from "./dom.js";
 import { fetchDrawing } from "./drawing.js";
 import { count, jobNumber, plural, sentence } from "./format.js";
@@ -21,15 +22,23 @@ function tile(job, { svg, reason }) {
 export function thumbnails(signal, onArrival) {
   let pictures = new Map(); // By job ID, each is {status, fetching}, and later has svg or reason too.
 
+  // fill tries again after an error that may pass, and shows that error meanwhile.
+  async function fill(picture, job) {
+    const options = { signal: AbortSignal.any([signal, picture.fetching.signal]), priority: "low" };
+    while (!options.signal.aborted) {
+      const drawing = await fetchDrawing(job, "thumbnail", options).catch((error) => ({ error }));
+      if (options.signal.aborted) return;
+      picture.svg = drawing.svg;
+      picture.reason = drawing.reason ?? drawing.error?.message;
+      onArrival();
+      if (!drawing.error) return;
+      await sleep(secondsAfterError);
+    }
+  }
+
   function fetchPicture(job) {
     const picture = { status: job.status, fetching: new AbortController() };
-    const options = { signal: AbortSignal.any([signal, picture.fetching.signal]), priority: "low" };
-    fetchDrawing(job, "thumbnail", options)
-      .catch((error) => ({ reason: error.message }))
-      .then((drawing) => {
-        Object.assign(picture, drawing);
-        if (!options.signal.aborted) onArrival();
-      });
+    fill(picture, job);
     return picture;
   }
 
@@ -43,7 +52,7 @@ export function thumbnails(signal, onArrival) {
   return (jobs) => {
     const wanted = new Map(jobs.map((job) => [job.id, pictureOf(job)]));
     for (const [id, picture] of pictures) {
-      if (!wanted.has(id)) picture.fetching.abort();
+      if (wanted.get(id) !== picture) picture.fetching.abort();
     }
     pictures = wanted;
     return h("ul.thumbnails", {}, jobs.map((job) => tile(job, pictures.get(job.id))));
