@@ -129,7 +129,8 @@ func TestDefaultViewsCostNoMoreWithMoreBatches(t *testing.T) {
 			s := startSurfaces(t, redis.Config())
 			views := func() {
 				s.want(0, "status", "")
-				for _, route := range []string{"workers", "batches?limit=20", "batches?limit=20&state=submitting,running"} {
+				const page = "batches?limit=20"
+				for _, route := range []string{"workers", page, page + "&state=submitting,running"} {
 					if got := s.request("GET /v1/"+route, nil); got.status != http.StatusOK {
 						t.Fatalf("%s: %v", route, got)
 					}
