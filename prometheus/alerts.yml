@@ -52,9 +52,9 @@ groups:
         annotations:
           summary: Jobs keep being recovered from workers that were lost.
 
-      # This takes the workers' counters, because a server's can show a false burst after Redis has lost data.
+      # The workers' own counters would miss a job that fails before its worker is first scraped.
       - alert: PuzzleqJobsFail
-        expr: sum by (kind) (rate(puzzleq_worker_jobs_total{status="failed"}[15m])) > 0
+        expr: max by (kind) (rate(puzzleq_jobs_total{status="failed"}[15m])) > 0
         labels: {severity: warning}
         annotations:
           summary: Jobs of the kind {{ $labels.kind }} have failed in the last 15 minutes.

@@ -95,12 +95,12 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations: {summary: Jobs keep being recovered from workers that were lost.}
 
-  - name: one failed job for a while, but no invalid job, and no restart of a server after a loss of data
+  - name: one failed job for a while, but no invalid job and no failure of long ago
     interval: 1m
     input_series:
-      - {series: 'puzzleq_worker_jobs_total{instance="w", kind="sokoban", status="failed"}', values: 0 0 1x20}
-      - {series: 'puzzleq_worker_jobs_total{instance="w", kind="marble", status="invalid"}', values: 0+5x22}
-      - {series: 'puzzleq_jobs_total{instance="s", kind="pacman", status="failed"}', values: 9 9 4x20}
+      - {series: 'puzzleq_jobs_total{instance="s", kind="sokoban", status="failed"}', values: 0 0 1x20}
+      - {series: 'puzzleq_jobs_total{instance="s", kind="marble", status="invalid"}', values: 0+5x22}
+      - {series: 'puzzleq_jobs_total{instance="s", kind="pacman", status="failed"}', values: 9x22}
     alert_rule_test:
       - alertname: PuzzleqJobsFail
         eval_time: 3m

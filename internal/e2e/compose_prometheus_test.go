@@ -14,9 +14,10 @@ import (
 	"github.com/puzzleq/puzzleq/internal/testbed"
 )
 
-// checkPrometheus takes a stack with one worker, on which a sokoban job has failed.
+// checkPrometheus follows checkTheToken, whose requests it looks for.
 func checkPrometheus(t *testing.T, s *stack) {
 	s.awaitSeries(`up{job="puzzleq-server"} == 1`, 1)
+	s.want(1, "submit", "--wait", "--max-states", "100", s.write("hard.xsb", budgetSpendingLevel))
 	s.awaitSeries(`ALERTS{alertname="PuzzleqJobsFail", alertstate="firing", kind="sokoban"}`, 1)
 
 	const route = `{method="GET", route="/v1/batches/{id}"}`

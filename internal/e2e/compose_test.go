@@ -111,6 +111,8 @@ func checkTheToken(t *testing.T, s *stack) {
 }
 
 const (
+	// budgetSpendingLevel is a sokoban level that spends any budget given here.
+	budgetSpendingLevel = "12#|#@9-#|#10-#|#-8$-#|#10-#|#10-#|#10-#|#10-#|#10-#|#-8.-#|12#\n"
 	// searchBudget ends just after the table of states has doubled, which is the peak.
 	searchBudget = 1<<22*2/3 + 1000
 	// workerMemory follows the rule in docs/operations.md, for one job at once.
@@ -129,7 +131,7 @@ func checkTheMemoryRule(t *testing.T, s *stack) {
 		t.Errorf("the worker solves %d jobs at once, want 1", got)
 	}
 
-	level := s.write("hard.xsb", "12#|#@9-#|#10-#|#-8$-#|#10-#|#10-#|#10-#|#10-#|#10-#|#-8.-#|12#\n")
+	level := s.write("hard.xsb", budgetSpendingLevel)
 	hard := s.want(1, "submit", "--wait", "--max-states", strconv.Itoa(searchBudget), level)
 	if got := hard.out.String(); !strings.Contains(got, "spent its budget") {
 		t.Errorf("the search did not reach the end of its budget: %s", got)
