@@ -3,6 +3,7 @@ package worker_test
 import (
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -36,6 +37,8 @@ func TestMain(m *testing.M) {
 		}
 		panic(err)
 	}
+	// These tests wait on turns and heartbeats, and hardly use a core. The command line can still set another number.
+	_ = flag.Set("test.parallel", "8")
 	goleak.VerifyTestMain(m)
 }
 
