@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -124,13 +125,12 @@ func viewsOfManyBatches(b *testing.B) {
 
 	found := figures{}
 	compare := func(name string, view func(viewedRig)) {
-		const rounds = 50
-		var withFew, withMany float64
-		for range rounds {
-			withFew += seconds(func() { view(few) })
-			withMany += seconds(func() { view(many) })
+		ratios := make([]float64, 51)
+		for i := range ratios {
+			ratios[i] = seconds(func() { view(many) }) / seconds(func() { view(few) })
 		}
-		found["x-50-"+name] = withMany / withFew
+		slices.Sort(ratios)
+		found["x-50-"+name] = ratios[len(ratios)/2]
 	}
 	compare("status-waiting", viewedRig.showStatus)
 	compare("dashboard-waiting", viewedRig.loadDashboard)
