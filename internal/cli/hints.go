@@ -6,7 +6,6 @@ import (
 
 	"github.com/puzzleq/puzzleq/internal/gen"
 	"github.com/puzzleq/puzzleq/internal/input"
-	"github.com/puzzleq/puzzleq/internal/redisconn"
 	"github.com/puzzleq/puzzleq/internal/server"
 	"github.com/puzzleq/puzzleq/tasks"
 )
@@ -20,9 +19,6 @@ func withHint(err error) error {
 		return fmt.Errorf("%w; export them with --with-puzzles --format jsonl", err)
 	case errors.Is(err, gen.ErrGaveUp):
 		return fmt.Errorf("%w; try another --size, --density or --moves, or more --tries or --effort", err)
-	case errors.Is(err, redisconn.ErrHTTPURL):
-		return fmt.Errorf("%w; commands talk to Redis itself."+
-			" To use a puzzleq server, open that URL in a browser, or call its API as docs/http.md describes", err)
 	case errors.Is(err, server.ErrExposed):
 		return fmt.Errorf("%w; set a token in PUZZLEQ_SERVER_TOKEN, or pass --allow-open", err)
 	}

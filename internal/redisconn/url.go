@@ -40,8 +40,8 @@ var errMalformedURL = fmt.Errorf("%w Redis URL: write it as redis://[USER:PASSWO
 	" percent-encoding any special characters;"+
 	" the schemes are redis, rediss, unix, redis[s]+sentinel and redis[s]+cluster", tasks.ErrInvalid)
 
-// ErrHTTPURL is the URL of a web server, given in place of that of Redis.
-var ErrHTTPURL = fmt.Errorf("%w Redis URL: it starts with http, not redis", tasks.ErrInvalid)
+var errHTTPURL = fmt.Errorf("%w Redis URL: it starts with http, and this needs Redis itself, as in redis://HOST:6379;"+
+	" to use a puzzleq server, open its URL in a browser, or call its API as docs/http.md describes", tasks.ErrInvalid)
 
 // A target is the Redis that a configuration names.
 type target struct {
@@ -56,7 +56,7 @@ func parseTarget(config tasks.Redis) (target, error) {
 		return target{}, errMalformedURL
 	}
 	if u.Scheme == "http" || u.Scheme == "https" {
-		return target{}, ErrHTTPURL
+		return target{}, errHTTPURL
 	}
 	scheme, suffix, _ := strings.Cut(u.Scheme, "+")
 	if config.TLS != nil && scheme != "rediss" {
