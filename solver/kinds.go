@@ -39,19 +39,23 @@ func init() { known.Store(new(newKinds())) }
 // Kinds returns every kind of puzzle: the built-in ones, and then those that were registered.
 func Kinds() []*grid.Kind { return slices.Clone(*known.Load()) }
 
+// KindNames returns the name of every kind, in the order of Kinds.
+func KindNames() []string {
+	var names []string
+	for _, kind := range Kinds() {
+		names = append(names, kind.Name)
+	}
+	return names
+}
+
 // KindNamed returns the kind with that name, in any letter case.
 func KindNamed(name string) (*grid.Kind, error) {
-	kinds := *known.Load()
-	for _, kind := range kinds {
+	for _, kind := range *known.Load() {
 		if strings.EqualFold(kind.Name, name) {
 			return kind, nil
 		}
 	}
-	var names []string
-	for _, kind := range kinds {
-		names = append(names, kind.Name)
-	}
-	return nil, fmt.Errorf("unknown kind %.40q: the kinds are %s", name, strings.Join(names, ", "))
+	return nil, fmt.Errorf("unknown kind %.40q: the kinds are %s", name, strings.Join(KindNames(), ", "))
 }
 
 // ProblemNumbered returns a Baekjoon Online Judge problem and its kind.

@@ -90,7 +90,7 @@ func New(ctx context.Context, opts Options) (*Worker, error) {
 		queues:   dispatch.New(conn),
 		log:      log,
 		identity: newIdentity(concurrency),
-		kinds:    kindNames(),
+		kinds:    solver.KindNames(),
 		solve:    chunk.Solve,
 		solvers:  newSolverPool(),
 		buffers:  newBufferPool(chunksPerSlot * concurrency),
@@ -111,14 +111,6 @@ func newIdentity(concurrency int) tasks.Worker {
 		StartedAt:   time.Now().UTC().Truncate(time.Millisecond),
 		Concurrency: concurrency,
 	}
-}
-
-func kindNames() []string {
-	var names []string
-	for _, kind := range solver.Kinds() {
-		names = append(names, kind.Name)
-	}
-	return names
 }
 
 // Run solves chunks until the context ends, and waits out any trouble with

@@ -12,6 +12,7 @@ import (
 	"github.com/puzzleq/puzzleq/internal/options"
 	"github.com/puzzleq/puzzleq/internal/output"
 	"github.com/puzzleq/puzzleq/producer"
+	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
@@ -19,7 +20,7 @@ func (a *app) genCommand() *cobra.Command {
 	var req options.Request
 	var folder string
 	opts := gen.Options{Count: 10}
-	kinds := strings.Join(options.KindNames(), ", ")
+	kinds := strings.Join(solver.KindNames(), ", ")
 	cmd := &cobra.Command{
 		Use:   "gen KIND",
 		Short: "Make puzzles: random ones, those of a chosen length, or the hardest",
@@ -36,7 +37,7 @@ only what it could send, mostly small, and rich in edge cases.`,
   puzzleq gen --problem 13460 --count 1000 > cases.txt
   puzzleq gen --problem 11451 --count 200 --out tests`,
 		Args:      takes(0, 1),
-		ValidArgs: options.KindNames(),
+		ValidArgs: solver.KindNames(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				if err := req.KindOption().Set(args[0]); err != nil {

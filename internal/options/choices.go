@@ -20,21 +20,12 @@ type Choices struct {
 	strict   bool
 }
 
-// KindNames returns the name of every kind.
-func KindNames() []string {
-	var names []string
-	for _, kind := range solver.Kinds() {
-		names = append(names, kind.Name)
-	}
-	return names
-}
-
 // KindOption takes the name of a kind.
 func (c *Choices) KindOption() Option {
 	return Option{
 		Name:  "kind",
 		Usage: "read every puzzle as this `KIND`, in place of recognising it",
-		Words: KindNames(),
+		Words: solver.KindNames(),
 		Set:   c.setKind,
 	}
 }
