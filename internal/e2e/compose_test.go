@@ -47,7 +47,7 @@ func testComposeFile(t *testing.T, compose []string) {
 	s.up(1)
 	checkContainersAreHealthy(t, s)
 	checkPortsAreOnLoopback(t, s)
-	checkThePassword(t, s)
+	checkThePassword(s)
 	checkTheToken(t, s)
 	checkSubmitFromAContainer(t, s)
 	checkTheMemoryRule(t, s)
@@ -89,7 +89,7 @@ func checkPortsAreOnLoopback(t *testing.T, s *stack) {
 }
 
 // checkThePassword also shows that the batch "b" has outlived its Redis container.
-func checkThePassword(t *testing.T, s *stack) {
+func checkThePassword(s *stack) {
 	s.want(2, "status").says("password")
 	s.user = s.with("PUZZLEQ_REDIS_PASSWORD=" + stackPassword)
 	s.want(0, "results", "b", "--format", "judge").prints("2 EE\n")
