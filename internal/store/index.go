@@ -27,11 +27,10 @@ const (
 var indexKeys = named{
 	"system":     systemKey,
 	"batches":    batchesKey,
-	"unfinished": unfinishedKey,
+	"last_read":  lastReadKey,
 	"due":        dueKey,
 	"shares":     sharesKey,
-
-	"unfinished_list": unfinishedListKey,
+	"unfinished": unfinishedKey,
 }
 
 // An indexEntry is what the index knows of one batch.

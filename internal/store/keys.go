@@ -84,14 +84,14 @@ func (r Ref) keys() named {
 // The keys of the index, which is what is known across batches. The system's field owed
 // is the sum of what remains of every batch's reserve.
 const (
-	systemKey     = "puzzleq:{index}:system"       // hash: the backlog, the totals of work done, the last sweep
-	batchesKey    = "puzzleq:{index}:batches"      // sorted set: batches, by when they were created
-	dueKey        = "puzzleq:{index}:due"          // sorted set: batches, by when they should next be swept
-	unfinishedKey = "puzzleq:{index}:unfinished"   // sorted set: unended batches, by when they were last read
-	sharesKey     = "puzzleq:{index}:standing"     // hash: where each batch stands, as its share of the backlog
-	workersKey    = "puzzleq:{index}:workers"      // hash: each worker's last report
-	aliveKey      = "puzzleq:{index}:alive"        // sorted set: workers, by when they will count as dead
-	probeKey      = "puzzleq:{index}:system:probe" // never exists; see lua/stall.lua
+	systemKey   = "puzzleq:{index}:system"       // hash: the backlog, the totals of work done, the last sweep
+	batchesKey  = "puzzleq:{index}:batches"      // sorted set: batches, by when they were created
+	dueKey      = "puzzleq:{index}:due"          // sorted set: batches, by when they should next be swept
+	lastReadKey = "puzzleq:{index}:unfinished"   // sorted set: unended batches, by when they were last read
+	sharesKey   = "puzzleq:{index}:standing"     // hash: where each batch stands, as its share of the backlog
+	workersKey  = "puzzleq:{index}:workers"      // hash: each worker's last report
+	aliveKey    = "puzzleq:{index}:alive"        // sorted set: workers, by when they will count as dead
+	probeKey    = "puzzleq:{index}:system:probe" // never exists; see lua/stall.lua
 
-	unfinishedListKey = "puzzleq:{index}:batches:unfinished" // sorted set: unended batches, by when they were created
+	unfinishedKey = "puzzleq:{index}:batches:unfinished" // sorted set: unended batches, by when they were created
 )

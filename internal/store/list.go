@@ -92,7 +92,7 @@ func (s *Store) startListing(ctx context.Context, params ListParams) (*listCurso
 			return nil, err
 		}
 		if !missed {
-			cursor.key = unfinishedListKey
+			cursor.key = unfinishedKey
 		}
 	}
 	return cursor, nil

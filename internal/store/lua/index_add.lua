@@ -2,10 +2,10 @@
 -- itself, so that none can be left unlisted. If the batch never comes, the sweep takes it off the list again.
 --
 -- Keys:
---   system            read
---   batches           lists the batch, unless it does already
---   unfinished_list   lists it at the same place
---   due               gets the present time
+--   system       read
+--   batches      lists the batch, unless it does already
+--   unfinished   lists it at the same place
+--   due          gets the present time
 -- Arguments:
 --   batch  the batch's name
 -- Reply: the memory that the results of all unfinished jobs will take.
@@ -17,6 +17,6 @@ local memory = require('memory')
 
 memory.allowWritesWhenFull(keys.system)
 redis.call('ZADD', keys.batches, 'NX', clock.now(), args.batch)
-redis.call('ZADD', keys.unfinished_list, redis.call('ZSCORE', keys.batches, args.batch), args.batch)
+redis.call('ZADD', keys.unfinished, redis.call('ZSCORE', keys.batches, args.batch), args.batch)
 redis.call('ZADD', keys.due, clock.now(), args.batch)
 return tonumber(redis.call('HGET', keys.system, 'owed') or 0)

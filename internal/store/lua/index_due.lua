@@ -3,7 +3,7 @@
 -- One that is never due was deleted by the first release, which leaves it among the unfinished.
 --
 -- Keys:
---   due, unfinished   read
+--   due, last_read   read
 -- Arguments:
 --   count  the most to list of each sort
 -- Reply: their names, the longest due first.
@@ -14,11 +14,11 @@ local const = require('const')
 local keys = require('keys')
 
 local due = redis.call('ZRANGEBYSCORE', keys.due, '-inf', clock.now(), 'LIMIT', 0, args.count)
-for _, name in ipairs(redis.call('ZRANGEBYSCORE', keys.unfinished, clock.now() + 1, '+inf', 'LIMIT', 0, args.count)) do
+for _, name in ipairs(redis.call('ZRANGEBYSCORE', keys.last_read, clock.now() + 1, '+inf', 'LIMIT', 0, args.count)) do
   table.insert(due, name)
 end
 local longAgo = clock.now() - const.sweepDelayMillis
-for _, name in ipairs(redis.call('ZRANGEBYSCORE', keys.unfinished, '-inf', longAgo, 'LIMIT', 0, args.count)) do
+for _, name in ipairs(redis.call('ZRANGEBYSCORE', keys.last_read, '-inf', longAgo, 'LIMIT', 0, args.count)) do
   if not redis.call('ZSCORE', keys.due, name) then
     table.insert(due, name)
   end

@@ -3,7 +3,7 @@
 -- that have been due for the longest and the shortest time. It writes nothing.
 --
 -- Keys:
---   due, unfinished_list   read
+--   due, unfinished   read
 -- Arguments:
 --   count  how many to look at, of either sort
 -- Reply: the names of those that are not on the list. Some may have ended, and some may come twice.
@@ -18,7 +18,7 @@ local shortestDue = redis.call('ZRANGE', keys.due, clock.now(), '-inf', 'BYSCORE
 local missed = {}
 for _, names in ipairs({longestDue, shortestDue}) do
   for _, name in ipairs(names) do
-    if not redis.call('ZSCORE', keys.unfinished_list, name) then
+    if not redis.call('ZSCORE', keys.unfinished, name) then
       table.insert(missed, name)
     end
   end

@@ -2,11 +2,11 @@
 -- Of two updates that cross, the one that read later wins.
 --
 -- Keys:
---   system                        its sums, backlog and owed, move by the change in the batch's share
---   batches                       lists the batch
---   unfinished, unfinished_list   list it until it ends
---   due                           gets the time of its next sweep
---   shares                        gets its share, as "READ_AT JOBS BYTES"
+--   system                  its sums, backlog and owed, move by the change in the batch's share
+--   batches                 lists the batch
+--   last_read, unfinished   list it until it ends
+--   due                     gets the time of its next sweep
+--   shares                  gets its share, as "READ_AT JOBS BYTES"
 -- Arguments:
 --   batch     the batch's name
 --   read_at   when the caller read it
@@ -48,11 +48,11 @@ memory.allowWritesWhenFull(keys.system)
 redis.call('HINCRBY', keys.system, 'backlog', fields.digits(tonumber(args.jobs) - tonumber(oldJobs)))
 redis.call('HINCRBY', keys.system, 'owed', fields.digits(tonumber(args.bytes) - tonumber(oldBytes)))
 if args.ended == 'true' then
+  redis.call('ZREM', keys.last_read, args.batch)
   redis.call('ZREM', keys.unfinished, args.batch)
-  redis.call('ZREM', keys.unfinished_list, args.batch)
 else
-  redis.call('ZADD', keys.unfinished, args.read_at, args.batch)
-  redis.call('ZADD', keys.unfinished_list, args.created, args.batch)
+  redis.call('ZADD', keys.last_read, args.read_at, args.batch)
+  redis.call('ZADD', keys.unfinished, args.created, args.batch)
 end
 if args.created ~= '' then
   redis.call('ZADD', keys.batches, args.created, args.batch)
