@@ -86,6 +86,8 @@ func TestErrorsGetHints(t *testing.T) {
 	contains(t, s.want(2, "submit", oneMove).stderr, "redis.allow_eviction")
 	contains(t, s.want(2, "worker", "").stderr, "redis.allow_eviction")
 
+	contains(t, u.want(2, "status --redis redis://"+s.server.Listener.Addr().String(), "").stderr, "docs/http.md")
+
 	refusal := httptest.NewRecorder()
 	s.server.Config.Handler.ServeHTTP(refusal, httptest.NewRequest(http.MethodGet, "http://other.example/", nil))
 	contains(t, refusal.Body.String(), "add it to server.hosts")

@@ -14,6 +14,9 @@ import (
 // MakeRoomAdvice tells a user what to do about a Redis that is full.
 const MakeRoomAdvice = "delete finished batches or raise maxmemory"
 
+// useServerAdvice is for a user who has given the address of a puzzleq server in place of that of Redis.
+const useServerAdvice = "to use a puzzleq server, open it in a browser, or call its API as docs/http.md describes"
+
 // ErrClosed is the error of a Conn that has been closed.
 var ErrClosed = errors.New("the client is closed")
 
@@ -41,6 +44,8 @@ func (c *Conn) Explain(ctx context.Context, err error) error {
 		return ErrClosed
 	case mentions(err, "WRONGPASS", "NOAUTH", "invalid password"):
 		return fmt.Errorf("the Redis at %s refused the user name or password", address)
+	case mentions(err, `"HTTP/1.`):
+		return fmt.Errorf("%s is a web server, not Redis; %s", address, useServerAdvice)
 	case mentions(err, slotMovingReplies...):
 		return fmt.Errorf("%w at %s: %w", tasks.ErrUnavailable, address, ErrSlotMoving)
 	case mentions(err, refusalReplies...):

@@ -40,8 +40,8 @@ var errMalformedURL = fmt.Errorf("%w Redis URL: write it as redis://[USER:PASSWO
 	" percent-encoding any special characters;"+
 	" the schemes are redis, rediss, unix, redis[s]+sentinel and redis[s]+cluster", tasks.ErrInvalid)
 
-var errHTTPURL = fmt.Errorf("%w Redis URL: it starts with http, and this needs Redis itself, as in redis://HOST:6379;"+
-	" to use a puzzleq server, open its URL in a browser, or call its API as docs/http.md describes", tasks.ErrInvalid)
+var errHTTPURL = fmt.Errorf("%w Redis URL: it starts with http, where redis://HOST:PORT is needed; %s",
+	tasks.ErrInvalid, useServerAdvice)
 
 // A target is the Redis that a configuration names.
 type target struct {
