@@ -32,7 +32,7 @@ With --problem it may be left out, and the boards are test cases for that judge:
 only what it could send, mostly small, and rich in edge cases.`,
 		Example: `  puzzleq gen marble --count 100 --moves 11..14 --distinct > levels.jsonl
   puzzleq gen marble --moves 5..24 --each --count 3 --unique --no-mirrors > pack.jsonl
-  puzzleq gen pacman --hardest --count 100 --batch hard > hard.jsonl
+  puzzleq gen pacman --hardest --count 100 --batch mazes > mazes.jsonl
   puzzleq gen pacman --maze --size 15x21 --seed 7 --count 1 | puzzleq show
   puzzleq gen --problem 13460 --count 1000 > cases.txt
   puzzleq gen --problem 11451 --count 200 --out tests`,

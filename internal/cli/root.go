@@ -53,6 +53,7 @@ func (a *app) root() *cobra.Command {
 	addGroup(root, "Work with puzzles:", a.genCommand(), a.verifyCommand(), a.showCommand())
 	addGroup(root, "Run a service:", a.workerCommand(), a.serveCommand(), a.healthCommand())
 	root.AddCommand(a.versionCommand())
+	addCompletionCommand(root)
 	return root
 }
 
@@ -61,6 +62,16 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	for _, cmd := range commands {
 		cmd.GroupID = title
 		root.AddCommand(cmd)
+	}
+}
+
+// addCompletionCommand adds cobra's own. Cobra refuses an unknown shell only if that command can be run.
+func addCompletionCommand(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		if cmd.Name() == "completion" {
+			cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+		}
 	}
 }
 

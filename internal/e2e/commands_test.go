@@ -126,6 +126,7 @@ func TestErrorsAreOneLineWithNoSecret(t *testing.T) {
 		"submit --batch a/b":                            "batch name",
 		"worker --concurrency many":                     "worker.concurrency",
 		"results":                                       "usage",
+		"completion PowerShell":                         "PowerShell",
 		"resluts":                                       "results",
 	} {
 		args := strings.Fields(addresses.Replace(line))
