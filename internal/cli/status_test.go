@@ -50,9 +50,9 @@ func TestStatusListsUnfinishedBatchesFirst(t *testing.T) {
 		match  = "More batches match. Raise --limit to see them."
 	)
 	for _, test := range []struct{ flags, names, lastLine string }{
-		{"", screen, "Not shown: 3 more, all ended" + advice},
-		{"--limit 1", "b002", "Not shown: 17 more, some unfinished" + advice},
-		{"--limit 2", "b002 b001", "Not shown: 16 more, all ended" + advice},
+		{"", screen, "Not shown: 3 more, none running or submitting" + advice},
+		{"--limit 1", "b002", "Not shown: 17 more, some running or submitting" + advice},
+		{"--limit 2", "b002 b001", "Not shown: 16 more, none running or submitting" + advice},
 		{"--limit 18", all, "b003 "},
 		{"--limit " + strconv.Itoa(anyNumber), all, "b003 "},
 		{"--state running", "b002 b001", "b001 "},
@@ -68,15 +68,40 @@ func TestStatusListsUnfinishedBatchesFirst(t *testing.T) {
 	}
 	testbed.SameLines(t, batchesIn(s.want(3, "status --watch --timeout 500ms", "").stdout), screen)
 
-	for flags, want := range map[string]string{"": all, "--state running,canceled": all, "--limit 1": "b002"} {
+	newestFirst := strings.TrimPrefix(all, "b002 b001 ") + " b002 b001"
+	for flags, want := range map[string]string{
+		"":                         newestFirst,
+		"--state running,canceled": newestFirst,
+		"--limit 1":                "b002",
+	} {
 		printed := s.want(0, "status --json "+flags, "").stdout
 		var list system
 		testbed.Must(t, json.Unmarshal([]byte(printed), &list))
-		if batchesIn(printed) != want || list.More != (want != all) {
+		if batchesIn(printed) != want || list.More != (want != newestFirst) {
 			t.Errorf("status --json %s: got %s, more is %t; want %s", flags, batchesIn(printed), list.More, want)
 		}
 	}
 	contains(t, s.want(2, "status b001 --state done", "").stderr, "take no BATCH")
+	contains(t, s.want(2, "status --state ,", "").stderr, "names no state")
+}
+
+func TestBrokenSubmitsDoNotHideARunningBatch(t *testing.T) {
+	t.Parallel()
+	s := startSurfaces(t, testbed.AnyRedis(t))
+	s.addBatches(1, 1)
+	zipped := zip(t, manyBoards)
+	for i := 2; i <= 4; i++ {
+		s.want(2, "submit --batch "+batchName(i), zipped[:len(zipped)-4])
+	}
+	s.addBatches(5, 5)
+	s.cancelBatches(5, 5)
+	for flags, want := range map[string]string{
+		"--limit 2":                            "b001 b004",
+		"--limit 5":                            "b001 b004 b003 b002 b005",
+		"--limit 2 --state submitting,running": "b001 b004",
+	} {
+		testbed.SameLines(t, batchesIn(s.want(0, "status --json "+flags, "").stdout), want)
+	}
 }
 
 func TestHTTPListsByStateInPages(t *testing.T) {
@@ -130,7 +155,8 @@ func TestDefaultViewsCostNoMoreWithMoreBatches(t *testing.T) {
 			views := func() {
 				s.want(0, "status", "")
 				const page = "batches?limit=20"
-				for _, route := range []string{"workers", page, page + "&state=submitting,running"} {
+				routes := []string{"workers", page, page + "&state=running", page + "&state=submitting,running"}
+				for _, route := range routes {
 					if got := s.request("GET /v1/"+route, nil); got.status != http.StatusOK {
 						t.Fatalf("%s: %v", route, got)
 					}

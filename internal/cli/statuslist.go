@@ -14,7 +14,7 @@ const batchesPerScreen = 15
 
 // A system is what status prints when it is given no batch.
 type system struct {
-	Batches []tasks.Batch `json:"batches"`        // the unfinished ones and then the others, each newest first
+	Batches []tasks.Batch `json:"batches"`
 	More    bool          `json:"more,omitempty"` // the limit left some out
 	tasks.Overview
 
@@ -36,7 +36,7 @@ func readSystem(ctx context.Context, client *producer.Client, opts producer.List
 
 func (s *system) readBatches(ctx context.Context, client *producer.Client, opts producer.ListOptions) error {
 	listed := map[string]bool{}
-	for _, states := range statesOfEachPass(opts.States) {
+	for _, states := range statesOfEachPass(opts) {
 		pass := producer.ListOptions{States: states}
 		if opts.Limit > 0 && opts.Limit < math.MaxInt {
 			pass.Limit = opts.Limit + 1 // One more shows whether any are left out.
@@ -61,15 +61,20 @@ func (s *system) readBatches(ctx context.Context, client *producer.Client, opts 
 	return nil
 }
 
-// statesOfEachPass returns the filters of the listings that put the unfinished batches first.
-// The last has all that are wanted, so a batch whose state changes between two is not missed.
-func statesOfEachPass(wanted []tasks.State) [][]tasks.State {
-	if len(wanted) == 0 {
-		return [][]tasks.State{{tasks.StateSubmitting, tasks.StateRunning}, wanted}
+// statesOfEachPass returns the filters of the listings that put the running batches first, and then the submitting
+// ones. Each filter includes the one before, so a batch whose state changes between two is not missed.
+func statesOfEachPass(opts producer.ListOptions) [][]tasks.State {
+	// A list with no limit leaves nothing out, and scripts rely on its order.
+	if opts.Limit == 0 || len(opts.States) == 1 {
+		return [][]tasks.State{opts.States}
 	}
-	unfinished := slices.DeleteFunc(slices.Clone(wanted), tasks.State.Ended)
-	if len(unfinished) == 0 || len(unfinished) == len(wanted) {
-		return [][]tasks.State{wanted}
+	var passes [][]tasks.State
+	var states []tasks.State
+	for _, state := range []tasks.State{tasks.StateRunning, tasks.StateSubmitting} {
+		if len(opts.States) == 0 || slices.Contains(opts.States, state) {
+			states = append(states, state)
+			passes = append(passes, states)
+		}
 	}
-	return [][]tasks.State{unfinished, wanted}
+	return append(passes, opts.States)
 }

@@ -114,9 +114,9 @@ func leftOutText(all system) string {
 	if all.filtered {
 		return "More batches match. Raise --limit to see them."
 	}
-	which := "all ended"
+	which := "none running or submitting"
 	if all.moreUnfinished {
-		which = "some unfinished"
+		which = "some running or submitting"
 	}
 	return fmt.Sprintf("Not shown: %s more, %s. Use --limit N or --state STATE.", countText(all.leftOut), which)
 }

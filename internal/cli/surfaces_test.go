@@ -119,7 +119,7 @@ var values = map[string]samples{
 	"problem":          {good: []string{"13459", "13460"}, bad: []string{"", "1", "marble"}},
 	"require-path":     switchSamples,
 	"retention":        {good: []string{"7d", "1.5d", "48h", "1s"}, bad: []string{"", "30", "10ms", "-1d", "d"}},
-	"state":            {good: []string{"done", "submitting,running,canceled", ""}, bad: []string{"solved", "done,x"}},
+	"state":            {good: []string{"done", "submitting,running,canceled"}, bad: []string{"solved", "done,x", ""}},
 	"status":           {good: []string{"solved", "failed,invalid", ""}, bad: []string{"ok"}},
 	// These come without a problem, which strict needs.
 	"strict":       {good: []string{"false", "0"}, bad: []string{"true", "", "perhaps"}},

@@ -178,7 +178,8 @@ func (r viewedRig) showStatus() { r.want(0, "status") }
 
 // loadDashboard makes the requests of the dashboard's first page.
 func (r viewedRig) loadDashboard() {
-	for _, route := range []string{"workers", "batches?limit=20", "batches?limit=20&state=submitting,running"} {
+	const page = "batches?limit=20"
+	for _, route := range []string{"workers", page, page + "&state=running", page + "&state=submitting,running"} {
 		reply, err := http.Get(r.url + "/v1/" + route)
 		testbed.Must(r.t, err)
 		_, err = io.Copy(io.Discard, reply.Body)

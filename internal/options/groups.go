@@ -1,6 +1,7 @@
 package options
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -71,7 +72,12 @@ func (r *Request) ForList() []Option {
 }
 
 func (r *Request) addStates(names string) error {
-	for name := range strings.FieldsSeq(strings.ReplaceAll(names, ",", " ")) {
+	listed := strings.Fields(strings.ReplaceAll(names, ",", " "))
+	if len(listed) == 0 {
+		// To list all batches for an empty variable could make a script delete them all.
+		return errors.New("it names no state")
+	}
+	for _, name := range listed {
 		state := tasks.State(name)
 		if err := state.Check(); err != nil {
 			return err

@@ -43,6 +43,7 @@ func filterBatches(b browser.Tab) {
 	// The list starts again if the batch that a page follows is gone.
 	b.Do(chromedp.Navigate(s.url + "/#/?state=canceled&after=gone"))
 	seesAll(b, "tr:first-child .row-link", "c21")
+	equal(b, b.Eval("location.hash"), "#/?state=canceled")
 
 	for n := 1; n <= 19; n++ {
 		s.want(200, fmt.Sprintf("POST /v1/batches/c%02d/retry", n))
@@ -50,6 +51,14 @@ func filterBatches(b browser.Tab) {
 	b.Click(`[value=""]`)
 	b.Click(".unfinished")
 	seesAll(b, `[aria-pressed="true"]`, "Unfinished")
+
+	// An upload that broke off is newer, but comes after the running batches.
+	zipped := zip(b.T, manyBoards)
+	s.post(400, "batch=broken", zipped[:len(zipped)-4])
+	b.Click(`[value=""]`)
+	seesAll(b, "tr:first-child .row-link, tr:nth-child(21) .row-link", "new", "broken")
+	b.Click(`[value="running"]`)
+	seesAll(b, "tr:nth-child(-n+2) .row-link", "new", "c19")
 }
 
 // showsEnd is JavaScript that tells whether the last character of an element can be seen on the screen.

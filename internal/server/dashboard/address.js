@@ -12,11 +12,17 @@ export function readAddress() {
 // queryOf leaves out the falsy values.
 export const queryOf = (params) => String(new URLSearchParams(Object.entries(params).filter(([, value]) => value)));
 
-// pushParams makes a history entry for a page that shows something else now, so that Back and a copied link find it.
-export function pushParams(params, state = null) {
+function hashWith(params) {
   const path = location.hash.split("?")[0] || "#/";
   const query = queryOf(params);
-  const hash = query ? `${path}?${query}` : path;
+  return query ? `${path}?${query}` : path;
+}
+
+export const replaceParams = (params) => history.replaceState(null, "", hashWith(params));
+
+// pushParams makes a history entry for a page that shows something else now, so that Back and a copied link find it.
+export function pushParams(params, state = null) {
+  const hash = hashWith(params);
   if (hash === location.hash) history.replaceState(state, "");
   else history.pushState(state, "", hash);
 }

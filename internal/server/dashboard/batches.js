@@ -1,6 +1,6 @@
 // The list of batches, a page at a time. The address has the filter, and the batch after which the page starts.
 
-import { batchLink, pushParams } from "./address.js";
+import { batchLink, pushParams, replaceParams } from "./address.js";
 import { json, poll } from "./api.js";
 import { h, update } from "./dom.js";
 import { ago, sentence } from "./format.js";
@@ -26,18 +26,20 @@ const unfinished = "submitting,running";
 const filters = [
   { value: "", title: "All" },
   { value: unfinished, title: "Unfinished" },
+  { value: "running", title: "Running" },
   { value: "done", title: "Done" },
   { value: "canceled", title: "Canceled" },
 ];
 
-// readPage resolves to {batches, next, moreUnfinished}. The first page of all batches starts with the
-// unfinished ones, however old. Those come again at their place in a later page, so that none is skipped.
+// readPage resolves to {batches, next, moreUnfinished}. The first page of all batches starts with the running and
+// then the submitting ones, however old. Those come again at their place in a later page, so that none is skipped.
 async function readPage({ state, after }, signal) {
   const read = (query) => json("batches", { signal, query: { ...query, limit: pageSize } });
   if (state || after) return read({ state, after });
-  const [first, newest] = await Promise.all([read({ state: unfinished }), read({})]);
-  const others = newest.batches.filter(({ id }) => !first.batches.some((batch) => batch.id === id));
-  return { batches: [...first.batches, ...others], next: newest.next, moreUnfinished: Boolean(first.next) };
+  const lists = await Promise.all([read({ state: "running" }), read({ state: unfinished }), read({})]);
+  const [, notEnded, newest] = lists;
+  const byID = new Map(lists.flatMap((list) => list.batches).map((batch) => [batch.id, batch]));
+  return { batches: [...byID.values()], next: newest.next, moreUnfinished: Boolean(notEnded.next) };
 }
 
 function batchTable(batches, { state, after }) {
@@ -68,6 +70,14 @@ export function batchList(page) {
     return attempt(refresh);
   }
 
+  // It adds no history entry, since Back would only return to the page that is gone.
+  function showFirstPageInPlace() {
+    shown = { state: shown.state };
+    earlier = [];
+    replaceParams(shown);
+    return refresh();
+  }
+
   async function refresh() {
     const asked = shown;
     let got;
@@ -76,7 +86,8 @@ export function batchList(page) {
     } catch (error) {
       const earlierBatchIsGone = error.status === 404 && asked.after;
       if (!earlierBatchIsGone) throw error;
-      got = await readPage({ state: asked.state }, signal);
+      if (asked === shown) await showFirstPageInPlace();
+      return;
     }
     if (asked !== shown) return; // The user has asked for something else meanwhile.
     next = got.next;
@@ -91,7 +102,7 @@ export function batchList(page) {
   function follow() {
     return poll(page, async () => {
       await refresh();
-      return !shown.state || shown.state === unfinished ? 1 : 5;
+      return ["done", "canceled"].includes(shown.state) ? 5 : 1;
     });
   }
 
