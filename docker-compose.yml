@@ -55,7 +55,7 @@ services:
     <<: *puzzleq
     command: [worker]
     cpus: ${WORKER_CPUS:-0}
-    # A worker may need 40 MB, and for each job at once 50 MB and 44 bytes for each state of the budget.
+    # A worker may need 40 MB, and for each job at once 150 MB and 44 bytes for each state of the budget.
     mem_limit: ${WORKER_MEMORY:-0}
     # If the host runs out of memory, the kernel should kill a worker rather than Redis.
     oom_score_adj: 1000

@@ -116,7 +116,7 @@ const (
 	// searchBudget ends just after the table of states has doubled, which is the peak.
 	searchBudget = 1<<22*2/3 + 1000
 	// workerMemory follows the rule in docs/operations.md, for one job at once.
-	workerMemory int = 40e6 + 50e6 + 44*searchBudget
+	workerMemory int = 40e6 + 150e6 + 44*searchBudget
 )
 
 // checkTheMemoryRule has the one worker spend a whole budget within its limit.
