@@ -1,5 +1,5 @@
-# Runs the functions of .ci/run as steps, in the foreground or the background. The first step that fails ends
-# the run, and the last line names it.
+# Runs the functions of .ci/run as steps, in the foreground or the background. A step that fails ends the run,
+# and the last line names it. A failure in the background shows when its step is finished.
 
 scratch=$(mktemp -d)     # for logs and other files that end with the run
 current=setup            # the step whose output is being shown
