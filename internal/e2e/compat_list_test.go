@@ -21,7 +21,8 @@ func TestCompatListOfBatches(t *testing.T) {
 		old.want(exitInvalid, "submit", "--batch", "b", "in.txt")
 		today.want(exitInvalid, "submit", "--batch", "c", "in.txt")
 		today.want(0, "cancel", "b")
-		today.lists("c a b")
+		today.lists("c b a")
+		today.lists("c a b", "--limit", "3")
 		today.lists("c a", "--state", "running")
 
 		today.want(0, "cancel", "a")
