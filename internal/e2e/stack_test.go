@@ -78,18 +78,30 @@ func newStack(t testing.TB, composeCommand []string) *stack {
 		if t.Failed() {
 			t.Log(s.compose("logs", "--tail", "30"))
 		}
-		s.compose("down", "--volumes", "--rmi", "local")
+		s.compose("down", "--volumes")
+		s.removeImages()
 	})
 	return s
 }
 
-// startingStack lets one stack start at a time, so that the first builds the image and the rest find it in the cache.
-var startingStack sync.Mutex
+// imageLock guards the one image that all services of all stacks share, each under a name of its own.
+// The first stack builds it, and the rest find it in the cache.
+var imageLock sync.Mutex
+
+// removeImages removes one name at a time. Compose's --rmi removes them at once, which Docker can fail.
+func (s *stack) removeImages() {
+	imageLock.Lock()
+	defer imageLock.Unlock()
+	pattern := s.variables["COMPOSE_PROJECT_NAME"] + "[_\\-]*"
+	for name := range strings.FieldsSeq(s.docker("image", "ls", "--format", "{{.Repository}}", pattern)) {
+		s.docker("image", "rm", name)
+	}
+}
 
 // up starts the services, or replaces those whose variables have changed, and connects to their Redis.
 func (s *stack) up(workers int) {
-	startingStack.Lock()
-	defer startingStack.Unlock()
+	imageLock.Lock()
+	defer imageLock.Unlock()
 	s.compose("up", "-d", "--scale", fmt.Sprint("worker=", workers))
 	s.config.Password = s.variables["PUZZLEQ_REDIS_PASSWORD"]
 	s.client = testbed.Connect(s.t, s.config)
