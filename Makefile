@@ -9,9 +9,9 @@ COMPOSE := bin/docker-compose-$(COMPOSE_VERSION)
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X github.com/puzzleq/puzzleq/internal/cli.version=$(VERSION)'
 
 # Tools compile sooner without debug information, and those that compute little also without optimization.
-# The standard library keeps its usual flags, so that it comes from the build cache.
-NO_DEBUG := -ldflags '-s -w' -gcflags 'all=-dwarf=false' -gcflags std=
-UNOPTIMIZED := -ldflags '-s -w' -gcflags 'all=-dwarf=false -N -l' -gcflags std=
+# The standard library keeps the flags of .ci/run, so that it comes from the build cache.
+NO_DEBUG := -ldflags '-s -w' -gcflags all=-dwarf=false
+UNOPTIMIZED := -ldflags '-s -w' -gcflags 'all=-dwarf=false -N -l' -gcflags std=-dwarf=false
 
 .PHONY: build test lint test-tools compat-test compose-test bench bench-large bench-scale dist
 
