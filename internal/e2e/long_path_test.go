@@ -15,7 +15,7 @@ func TestOnlyATerminalShortensPaths(t *testing.T) {
 	const moves = 60
 	whole := strings.Repeat("R", moves)
 	short := whole[:27] + "..." + whole[:10]
-	u := newUser(t, testbed.AnyRedis(t).URL)
+	u := newUserOfAnyRedis(t)
 	u.write("boards.txt", "1 61\n"+strings.Repeat("0 ", moves+1)+"\n1 1 1 1 1 61\n")
 	u.write("wrong.txt", "-1\n")
 	u.worker()

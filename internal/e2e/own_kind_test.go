@@ -15,7 +15,7 @@ import (
 func TestAKindFromAnotherModule(t *testing.T) {
 	testbed.Slow(t)
 	t.Parallel()
-	stock := newUser(t, testbed.AnyRedis(t).URL)
+	stock := newUserOfAnyRedis(t)
 	own := stock.with()
 	own.binary = own.path("tiles")
 	module := filepath.Join(projectRoot, "docs", "tiles")

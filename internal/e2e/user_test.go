@@ -31,6 +31,12 @@ func newUser(t testing.TB, url string, env ...string) *user {
 	return u.via(url, env...)
 }
 
+// newUserOfAnyRedis is for tests that can do without redis-server. The embedded Redis has a password.
+func newUserOfAnyRedis(t testing.TB) *user {
+	config := testbed.AnyRedis(t)
+	return newUser(t, config.URL, "PUZZLEQ_REDIS_PASSWORD="+config.Password)
+}
+
 // setUp starts a parallel test with a Redis of its own.
 func setUp(t *testing.T, redisArgs ...string) (*user, *testbed.Redis) {
 	t.Parallel()
