@@ -77,7 +77,7 @@ func lookOnPhone(b browser.Tab) {
 	s := startWorking(b.T, testbed.AnyRedis(b))
 	source := strings.Repeat("folder/", 20) + "levels.txt"
 	s.post(202, "batch=b&wait&source="+source, corridors(20)+malformed+strings.Join(eachKind, "\n"))
-	b.Do(chromedp.EmulateViewport(390, 800), chromedp.Navigate(s.url+"/#/batches/b"))
+	b.Do(chromedp.EmulateViewport(320, 800), chromedp.Navigate(s.url+"/#/batches/b"))
 	defer b.Do(chromedp.EmulateReset())
 
 	b.Sees("tbody", "20 moves")
@@ -98,9 +98,10 @@ func lookOnPhone(b browser.Tab) {
 	} {
 		b.Do(chromedp.Navigate("about:blank"), chromedp.Navigate(s.url+"/#/"+page))
 		b.Do(chromedp.WaitVisible(chromedp.CSS(selector)))
-		const overflows = `[...document.querySelectorAll("html, .scroll")].some(e => e.scrollWidth > e.clientWidth)`
-		if b.Eval(overflows) != "false" {
-			b.Errorf("the page #/%s is wider than the screen", page)
+		const overflowing = `[...document.querySelectorAll("html, .scroll, .card > header, button")]
+			.filter(e => e.scrollWidth > e.clientWidth).map(e => e.tagName).join()`
+		if elements := b.Eval(overflowing); elements != "" {
+			b.Errorf("on the page #/%s, these are narrower than their content: %s", page, elements)
 		}
 	}
 }
