@@ -6,6 +6,9 @@ APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
 APIDIFF := bin/apidiff-$(APIDIFF_VERSION)
 COMPOSE_VERSION := v5.6.0
 COMPOSE := bin/docker-compose-$(COMPOSE_VERSION)
+# An archive holds the manual and every file that it links to.
+MANUAL := README.md docs examples prometheus configs/puzzleq.yaml \
+	internal/server/openapi.yaml internal/cli/testdata/contestant
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X github.com/puzzleq/puzzleq/internal/cli.version=$(VERSION)'
 
 # Tools compile sooner without debug information, and those that compute little also without optimization.
@@ -67,7 +70,8 @@ dist:
 		stage=$$(mktemp -d); \
 		archive=$$dist/puzzleq_$(VERSION)_$${platform%/*}_$${platform#*/}; \
 		GOOS=$${platform%/*} GOARCH=$${platform#*/} $(BUILD) -o $$stage/ ./cmd/puzzleq; \
-		cp -R README.md docs examples prometheus configs/puzzleq.yaml $$stage; \
+		tar -cf - $(MANUAL) | tar -xf - -C $$stage; \
+		cp configs/puzzleq.yaml $$stage; \
 		case $$platform in \
 			windows/*) (cd $$stage && zip -qr "$$archive.zip" *) ;; \
 			*) (cd $$stage && tar -czf "$$archive.tar.gz" *) ;; \
