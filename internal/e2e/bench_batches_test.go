@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -29,15 +30,29 @@ const (
 // BenchmarkBatches takes a million jobs through the queue as 10,000 batches, from 20 submitters.
 func BenchmarkBatches(b *testing.B) {
 	b.Run("submit-and-read", func(b *testing.B) {
-		medians(b, 3, func() figures {
-			r := newUser(b, nowhere(b)).startRig(1)
-			defer r.stop()
-			wall := r.timeSubmitters(submitAndRead)
-			return figures{"s": wall, "batches/s": allBatches / wall, "slowest-command-ms": r.slowestCommandMillis()}
-		})
+		medians(b, 3, func() figures { return costOfManyBatches(b) })
 	})
 	b.Run("expiry", expiryOfManyBatches)
 	b.Run("views", viewsOfManyBatches)
+}
+
+func costOfManyBatches(b *testing.B) figures {
+	r := newUser(b, nowhere(b)).startRig(1)
+	defer r.stop()
+	self, err := os.FindProcess(os.Getpid()) // The submitters run in this process.
+	testbed.Must(b, err)
+	submitterCPU := startCPUMeter(self)
+	workerCPU := startCPUMeter(r.workers[0].cmd.Process)
+	redisCPU := startCPUMeter(r.redis.Process)
+	wall := r.timeSubmitters(submitAndRead)
+	cpu := submitterCPU.seconds() + workerCPU.seconds() + redisCPU.seconds()
+	return figures{
+		"s":                  wall,
+		"batches/s":          allBatches / wall,
+		"cpu-ms/batch":       1000 * cpu / allBatches,
+		"redis-cpu-%":        100 * redisCPU.seconds() / cpu,
+		"slowest-command-ms": r.slowestCommandMillis(),
+	}
 }
 
 // A submitterFunc is the work of one submitter, whose batches all have the same jobs.
