@@ -18,19 +18,11 @@ import (
 
 	"github.com/puzzleq/puzzleq/internal/draw"
 	"github.com/puzzleq/puzzleq/internal/gen"
+	"github.com/puzzleq/puzzleq/internal/testbed"
 	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/tasks"
 )
-
-func puzzle(t *testing.T, kind, rows string, params ...int) solver.Puzzle {
-	t.Helper()
-	p, err := solver.NewPuzzle(kind, strings.Fields(rows), params...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return p
-}
 
 // A picture is what the tests read from an SVG.
 type picture struct {
@@ -212,7 +204,7 @@ func TestThumbnailsCanBeInlinedAndDoNotMove(t *testing.T) {
 
 func TestLargeDrawingsStaySmall(t *testing.T) {
 	rows := strings.Repeat("0", 1000) + strings.Repeat(" "+strings.Repeat("01", 500), 999)
-	p := puzzle(t, "rectangle", rows, 1, 1, 1, 1, 1, 1000)
+	p := testbed.Puzzle(t, "rectangle", rows, 1, 1, 1, 1, 1, 1000)
 	path := strings.Repeat("RL", 150_000) + strings.Repeat("R", 999)
 
 	pic := drawn(t, p, path)
@@ -248,7 +240,7 @@ func strip(t *testing.T, terminal draw.Terminal, p solver.Puzzle, path string) s
 }
 
 func TestStrip(t *testing.T) {
-	p := puzzle(t, "pacman", "PXP. .G..")
+	p := testbed.Puzzle(t, "pacman", "PXP. .G..")
 	want := `
 start      1. W
 P # P .    < # P P
@@ -268,7 +260,7 @@ P # P .    < # P P
 }
 
 func TestPlayRedrawsInPlaceUntilCanceled(t *testing.T) {
-	p := puzzle(t, "marble", "B.RO")
+	p := testbed.Puzzle(t, "marble", "B.RO")
 	var out strings.Builder
 	if err := (draw.Terminal{}).Play(t.Context(), &out, p, "L", 0); err != nil {
 		t.Fatal(err)
@@ -286,7 +278,7 @@ func TestPlayRedrawsInPlaceUntilCanceled(t *testing.T) {
 
 func TestIllegalPathsDrawNothing(t *testing.T) {
 	var out bytes.Buffer
-	p := puzzle(t, "marble", "BR.O")
+	p := testbed.Puzzle(t, "marble", "BR.O")
 	for name, drawing := range map[string]func() error{
 		"a move that is not allowed": func() error { return draw.SVG(&out, p, "R") },
 		"a letter that is no move":   func() error { return draw.Terminal{}.Strip(&out, p, "<") },

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/puzzleq/puzzleq/internal/testbed"
 	"github.com/puzzleq/puzzleq/solver"
 )
 
@@ -63,22 +64,22 @@ func TestATrailReachesOnlyAsFarAsItsPiece(t *testing.T) {
 	}{
 		{
 			name:   "marbles roll unequal ways, and one waits",
-			puzzle: puzzle(t, "marble", "R... B.#O"), path: "RD",
+			puzzle: testbed.Puzzle(t, "marble", "R... B.#O"), path: "RD",
 			want: [][]float64{{0, 3, 4}, {0, 1, 1}},
 		},
 		{
 			name:   "a pacman wraps around",
-			puzzle: puzzle(t, "pacman", "PXP. .G.."), path: "WW",
+			puzzle: testbed.Puzzle(t, "pacman", "PXP. .G.."), path: "WW",
 			want: [][]float64{{0, 0.5, 0.5}, {0, 0.5, 1.5}},
 		},
 		{
 			name:   "a rectangle goes straight on, and turns back",
-			puzzle: puzzle(t, "rectangle", "0000", 1, 1, 1, 1, 1, 4), path: "RRL",
+			puzzle: testbed.Puzzle(t, "rectangle", "0000", 1, 1, 1, 1, 1, 4), path: "RRL",
 			want: [][]float64{{0, 1, 2, 3}},
 		},
 		{
 			name:   "a box has no trail",
-			puzzle: puzzle(t, "sokoban", "###### #@-$.# ######"), path: "rR",
+			puzzle: testbed.Puzzle(t, "sokoban", "###### #@-$.# ######"), path: "rR",
 			want: [][]float64{{0, 1, 2}},
 		},
 	} {
@@ -98,7 +99,7 @@ func TestATrailReachesOnlyAsFarAsItsPiece(t *testing.T) {
 }
 
 func TestATrailOfManyJumpsStaysSmall(t *testing.T) {
-	pic := drawn(t, puzzle(t, "pacman", "P. XX P."), strings.Repeat("W", 4000))
+	pic := drawn(t, testbed.Puzzle(t, "pacman", "P. XX P."), strings.Repeat("W", 4000))
 	if pic.size > 1<<20 {
 		t.Errorf("the SVG has %d bytes", pic.size)
 	}

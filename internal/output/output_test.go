@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/puzzleq/puzzleq/internal/output"
+	"github.com/puzzleq/puzzleq/internal/testbed"
 	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/solver/grid"
 	"github.com/puzzleq/puzzleq/tasks"
@@ -17,24 +18,17 @@ import (
 
 func results(t *testing.T) []tasks.Result {
 	t.Helper()
-	puzzle := func(kind, rows string, params ...int) solver.Puzzle {
-		p, err := solver.NewPuzzle(kind, strings.Fields(rows), params...)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return p
-	}
 	all := []tasks.Result{
 		{
-			Job:     tasks.Job{Puzzle: puzzle("marble", "BRO"), Name: "구슬", Meta: []byte(`{"a":1}`)},
+			Job:     tasks.Job{Puzzle: testbed.Puzzle(t, "marble", "BRO"), Name: "구슬", Meta: []byte(`{"a":1}`)},
 			Outcome: tasks.Outcome{Status: tasks.Solved, Path: "R"},
 		},
 		{
-			Job:     tasks.Job{Puzzle: puzzle("pacman", "P.PX"), File: "a.txt", Line: 2},
+			Job:     tasks.Job{Puzzle: testbed.Puzzle(t, "pacman", "P.PX"), File: "a.txt", Line: 2},
 			Outcome: tasks.Outcome{Status: tasks.Solved, Path: "EE"},
 		},
 		{
-			Job:     tasks.Job{Puzzle: puzzle("rectangle", "010 000", 2, 1, 1, 1, 1, 3)},
+			Job:     tasks.Job{Puzzle: testbed.Puzzle(t, "rectangle", "010 000", 2, 1, 1, 1, 1, 3)},
 			Outcome: tasks.Outcome{Status: tasks.Unsolvable},
 		},
 		{Outcome: tasks.Outcome{Status: tasks.Invalid, Error: "no \x1b[2J rows"}},

@@ -14,15 +14,12 @@ import (
 	"github.com/puzzleq/puzzleq/internal/sheet"
 	"github.com/puzzleq/puzzleq/internal/testbed"
 	"github.com/puzzleq/puzzleq/internal/testbed/browser"
-	"github.com/puzzleq/puzzleq/solver"
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
 func result(t *testing.T, kind, rows string, outcome tasks.Outcome) tasks.Result {
 	t.Helper()
-	p, err := solver.NewPuzzle(kind, strings.Fields(rows))
-	testbed.Must(t, err)
-	return tasks.Result{Job: tasks.Job{Puzzle: p}, Outcome: outcome}
+	return tasks.Result{Job: tasks.Job{Puzzle: testbed.Puzzle(t, kind, rows)}, Outcome: outcome}
 }
 
 func solved(path string) tasks.Outcome { return tasks.Outcome{Status: tasks.Solved, Path: path} }

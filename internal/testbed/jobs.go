@@ -13,6 +13,14 @@ import (
 	"github.com/puzzleq/puzzleq/tasks"
 )
 
+// Puzzle makes a valid puzzle from rows that have spaces between them.
+func Puzzle(t testing.TB, kind, rows string, params ...int) solver.Puzzle {
+	t.Helper()
+	p, err := solver.NewPuzzle(kind, strings.Fields(rows), params...)
+	Must(t, err)
+	return p
+}
+
 // Jobs returns the same random square boards for the same arguments. Mazes are for pacman.
 func Jobs(t testing.TB, kindName string, side, count int) []tasks.Job {
 	t.Helper()

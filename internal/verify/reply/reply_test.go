@@ -15,9 +15,7 @@ func puzzles(t testing.TB) map[string]solver.Puzzle {
 	for kind, rows := range map[string]string{
 		"marble": "B.#R ..O.", "pacman": "P.PX .G.. ....", "sokoban": "#@-$.#", "rushhour": "ooBo AABo oooo xooo",
 	} {
-		p, err := solver.NewPuzzle(kind, strings.Fields(rows))
-		testbed.Must(t, err)
-		all[kind] = p
+		all[kind] = testbed.Puzzle(t, kind, rows)
 	}
 	return all
 }
